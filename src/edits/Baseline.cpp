@@ -8,7 +8,8 @@ namespace {
 using engine::BaselineComparison;
 using engine::LineEdit;
 
-/// Whether the two proposals leave a FileCheck call the same checks.
+/// Whether the checks that the FileCheck `call` reads have the same patterns in
+/// both proposed versions of the test.
 bool haveSameChecks(const lit::CheckCall &call, const Proposal &a,
                     const Proposal &b) {
   if (a.text() == b.text())
@@ -24,8 +25,8 @@ bool haveSameChecks(const lit::CheckCall &call, const Proposal &a,
                             &testfile::Check::pattern);
 }
 
-/// The FileCheck calls of `own` that get another input in `other`, each with
-/// the first line that differs.
+/// The FileCheck calls whose input differs between two runs of the test, `own`
+/// and `other`, each with the first line that differs.
 std::vector<std::pair<const lit::CheckCall *, LineEdit>>
 findAffectedCalls(exec::Runner &own, const exec::Runner &other,
                   Diagnostics &notes) {

@@ -14,7 +14,7 @@ namespace {
 using testfile::TestFile;
 
 /// The top of the test, which stays when the body is regenerated: all lines
-/// down to the one that ends the part `gen`.
+/// down to the one that ends the `split-file` part `gen`.
 struct TextAboveGeneratedBody {
   Lines lines;
   unsigned generatorLine = 0;
@@ -66,8 +66,8 @@ struct UnpackedSplitFileParts {
   TextAboveGeneratedBody prologue;
   ScratchFolder scratch;
 
-  /// The folder with the parts. It lies below `scratch`, since split-file
-  /// replaces the folder that it is given.
+  /// The folder that split-file writes the test's parts to. It lies below
+  /// `scratch`, since split-file replaces the folder that it is given.
   std::string folder() const { return scratch.path() + "/parts"; }
 };
 

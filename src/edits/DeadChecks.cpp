@@ -6,8 +6,8 @@
 namespace recheck::edits {
 namespace {
 
-/// Removes the checks of an orphaned prefix, and gives a warning that quotes
-/// them. The lines stay in `lines`, but are added to `removed`.
+/// Removes the checks of a prefix that no RUN line has, and gives a warning
+/// that quotes them. The lines stay in `lines`, but are added to `removed`.
 Diagnostic removeOrphans(const lint::LintFinding &finding, ArrayRef<Line> lines,
                          llvm::DenseSet<unsigned> &removed) {
   Diagnostic warning =

@@ -6,8 +6,8 @@
 namespace recheck::edits {
 namespace {
 
-/// The names by which `--function` can select `unit`. `_ZN1n3addEii` is also
-/// `n::add(int, int)`, `n::add` and `add`.
+/// The names by which `--function` can select the function `unit`.
+/// `_ZN1n3addEii` is also `n::add(int, int)`, `n::add` and `add`.
 std::vector<std::string> spellingsOf(const CheckedUnitId &unit) {
   std::vector<std::string> spellings{unit.name};
   if (StringRef bare = testfile::withoutDetail(unit.name); bare != unit.name)

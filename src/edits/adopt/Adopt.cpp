@@ -109,8 +109,8 @@ Expected<AttemptToAdoptChecks> adopt(const TestWithOutputs &observed,
   auto taken = takeChecks(observed, piece);
   if (!taken)
     return taken.takeError();
-  // Drop the notes of this trial. `propose` lays the file out again later, and
-  // reports the same notes then.
+  // Ignore the notes from this trial generation of checks. `propose` generates
+  // the checks again later, and reports the same notes then.
   Diagnostics ignored;
   Expected<engine::RegeneratedTestDrafter> drafter =
       engine::RegeneratedTestDrafter::create(observed, piece, ignored);

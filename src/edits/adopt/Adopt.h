@@ -11,9 +11,9 @@
 
 namespace recheck::edits {
 
-/// Takes the hand-written checks out of `piece`, except those that must stay.
-/// Fails if a `-NOT` is violated, since the new checks would expect what it
-/// forbids; `force` overrules that.
+/// Takes the hand-written checks out of `piece.lines`, the test's source,
+/// except those that must stay. Fails if a `-NOT` is violated, since the new
+/// checks would expect what it forbids; `force` overrules that.
 Error adoptChecks(const engine::TestWithOutputs &observed,
                   engine::InputForGeneratingChecks &piece, bool force);
 

@@ -8,8 +8,8 @@ namespace {
 using testfile::Document;
 using testfile::VariableMention;
 
-/// The indices of the functions' lines, and of the lines that define variables
-/// for them, such as the check of an MLIR alias.
+/// The indices in `draft` of the generated checks of the functions `units`, and
+/// of the checks that define variables for them, as for an MLIR alias.
 std::set<size_t> chooseLines(const Document &draft,
                              const engine::UnitSet &units,
                              ArrayRef<engine::GeneratedRunLine> runs) {
@@ -30,8 +30,8 @@ std::set<size_t> chooseLines(const Document &draft,
   return chosen;
 }
 
-/// The `chosen` lines of `draft`. A variable that some other line defines is
-/// defined at its first use.
+/// Copies the `chosen` lines of `draft`, the regenerated test. If a variable's
+/// definition is not among them, its first use becomes the definition.
 Lines copyLines(const Document &draft, const std::set<size_t> &chosen,
                 ArrayRef<engine::GeneratedRunLine> runs) {
   Lines lines;

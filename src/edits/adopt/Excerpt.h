@@ -1,4 +1,5 @@
-// The checks of one function, cut out of a draft so that they stand alone.
+// Cuts one function's checks out of a regenerated test, so that they work
+// without the checks of the other functions.
 #pragma once
 
 #include "OldChecks.h"
@@ -9,7 +10,8 @@ namespace recheck::edits {
 /// Some generated check lines that are inserted into the test together.
 struct GeneratedChecksToInsert {
   Lines lines;
-  /// The number of the source line that follows `lines` in the draft.
+  /// The number of the source line that follows `lines` in the regenerated
+  /// test.
   unsigned place = 0;
   /// Set if the excerpt is not a function's block of checks, but one check that
   /// defines a variable for that block, such as the check of an MLIR alias.
@@ -18,8 +20,9 @@ struct GeneratedChecksToInsert {
   std::map<const lit::CheckCall *, filecheck::MatchedLines> hits;
 };
 
-/// Cuts the checks of `units` out of `draft`, in order. A variable that another
-/// function defines in `draft` is defined at its first use instead.
+/// Cuts the checks of the functions `units` out of `draft`, the regenerated
+/// test, in order. A variable that another function's checks define is defined
+/// at its first use instead.
 Expected<std::vector<GeneratedChecksToInsert>>
 cutExcerpts(const testfile::Document &draft, const engine::UnitSet &units,
             const engine::OriginOfGeneratedChecks &generation);

@@ -19,7 +19,7 @@ constexpr unsigned noPlace = 0;
 /// `--implicit-check-not` says the same more clearly.
 constexpr size_t mostCopiesOfNot = 3;
 
-/// The lines that a kept check may go above, by their numbers.
+/// The range of line numbers above which a kept hand-written check may be put.
 struct AllowedPlacesForKeptCheck {
   unsigned first = 0;
   unsigned last = endOfSection;
@@ -184,8 +184,9 @@ private:
       room.first = std::max(room.first, reader.lastPlace);
     if (next != fresh.begin()) {
       unsigned below = nextSource[std::prev(next)->check->index];
-      // A check right above that source line would still come before the
-      // function's new checks, so it goes one line lower.
+      // A kept check right above the source line `below` would still come
+      // before the generated checks that it must follow, so it goes one line
+      // lower.
       room.first =
           std::max(room.first, below == endOfSection ? below : below + 1);
       if (below == endOfSection)
@@ -261,8 +262,8 @@ private:
   const engine::TestSection &section;
   /// The lines of the test before it is adopted.
   ArrayRef<Line> lines;
-  /// For each line of the draft, the number of the first line at or below it
-  /// that is not a new check.
+  /// For each line of the regenerated test, the number of the first line at or
+  /// below it that is not a new check.
   std::vector<unsigned> nextSource;
   /// The line on which each function is defined, if the source has a separate
   /// place for that function's checks.

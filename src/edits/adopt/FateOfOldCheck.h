@@ -40,8 +40,8 @@ struct FateOfOldCheck {
 inline constexpr unsigned endOfSection = -1U;
 
 /// Decides whether to keep or remove each of `checks`: the checks of
-/// `observed.document` that are being adopted, in order. `section` has none of
-/// them any more, and `draft` was made from `section`.
+/// `observed.document` that are being adopted, in order. `section` is the
+/// source without them, and `draft` is that source with generated checks.
 Expected<std::vector<FateOfOldCheck>> decideDispositions(
     ArrayRef<const testfile::Check *> checks,
     const engine::TestSection &section, const testfile::Document &draft,

@@ -266,7 +266,7 @@ private:
 
 /// For `--only-new`: drops from `units` each function whose output a
 /// hand-written check already matches, even without a `-LABEL`. Also drops the
-/// units that are not functions.
+/// entries that are not functions, such as MLIR's aliases.
 Error dropChecked(UnitSet &units, const testfile::Document &draft,
                   const engine::OriginOfGeneratedChecks &generation,
                   const OldMatchesByCall &traces) {

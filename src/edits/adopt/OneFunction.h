@@ -11,7 +11,7 @@
 namespace recheck::edits {
 
 /// Narrows `whole`, which has new checks for all functions, to the checks of
-/// `units` and the lines of other functions that those checks need.
+/// the functions `units` and the checks that define variables for them.
 Expected<engine::Proposal> adoptFunctions(const engine::Proposal &whole,
                                           engine::UnitSet units,
                                           const UpdateOptions &options);

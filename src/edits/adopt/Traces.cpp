@@ -5,7 +5,8 @@ namespace {
 
 constexpr unsigned maxTries = 100;
 
-/// A file with only `checks`, each at its line of `document`.
+/// The text of a check file that has only `checks`. Blank lines keep each check
+/// at the line number that it has in `document`.
 std::string checkFileOf(const testfile::Document &document,
                         ArrayRef<const testfile::Check *> checks) {
   std::string text;

@@ -263,8 +263,8 @@ Expected<Proposal> mendCalls(const TestVersion &test,
   });
 }
 
-/// Regenerates a test that fails. Once that changes nothing, the checks of its
-/// other RUN lines are mended.
+/// Regenerates the checks of a failing test. If that changes nothing, mends the
+/// checks of the RUN lines that regeneration does not cover.
 Expected<Proposal> mendGenerated(const TestVersion &test, UpdateOptions options,
                                  const TestEnvironment &env) {
   options.onlyFailing = true;
@@ -352,8 +352,8 @@ Expected<Proposal> mendFileChecks(const TestVersion &test,
   Expected<Proposal> proposal = mendGenerated(test, options, env);
   if (proposal)
     return proposal;
-  // If the header's script takes none of the RUN lines, the checks are
-  // hand-written after all.
+  // If the update script that the header names accepts none of the RUN lines,
+  // the checks are hand-written after all.
   Diagnostics failure = toDiagnostics(proposal.takeError());
   if (failure.front().message == engine::skipForLackOfRuns().message)
     return mendHandWritten(test, env);

@@ -1,6 +1,6 @@
-// Each failing call is planned by itself (Planner), the plans are combined
-// under the test's prefixes (Combine) and written out (Layout). FileCheck then
-// has the last word on the result.
+// Mends a check file in three stages: finds the edits that each failing
+// FileCheck call needs (Planner), merges them under the test's prefixes
+// (Combine), and writes them out (Layout). FileCheck then verifies the result.
 #include "MendChecks.h"
 
 #include "Planner.h"

@@ -8,19 +8,19 @@
 
 namespace recheck::edits::mending {
 
-/// One FileCheck call of a test, and what it is given.
+/// One FileCheck call of a test, and its input.
 struct FileCheckCallWithInput {
   filecheck::CallOptions call;
   StringRef input;
-  /// What the call is given with the tools from before the user's change.
+  /// The call's input with the tools from before the user's change.
   std::optional<StringRef> baseline;
 };
 
 struct MendedChecks {
   /// The mended test. An edited line keeps its number; a new or moved one has
-  /// none. The lines have no owners yet.
+  /// none. `Line::owner` is not set yet.
   Lines lines;
-  /// The numbers of the lines that now stand elsewhere.
+  /// The old line numbers of the checks that mending has moved.
   std::vector<unsigned> moved;
   Diagnostics warnings;
 };

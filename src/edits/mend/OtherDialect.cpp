@@ -11,7 +11,8 @@ namespace {
 struct CharacterClass {
   StringLiteral python;
   StringLiteral posix;
-  /// How LLVM's spell it between brackets, as in `[\w.]`.
+  /// The class as LLVM's regexes spell it inside brackets: `[:alnum:]_` for the
+  /// `\w` of `[\w.]`.
   StringLiteral posixInBrackets;
 };
 

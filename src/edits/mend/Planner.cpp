@@ -24,7 +24,7 @@ struct ChecksBetweenLabels {
   /// The block's `-LABEL`. For the checks above the first label, it is empty.
   CheckWithOutputMatch label;
   std::vector<CheckWithOutputMatch> steps;
-  /// Where the steps match in the baseline's output, if that is known.
+  /// Where these checks match the old compiler's output, if that is known.
   std::shared_ptr<const ChecksMatchedInBaseline> baseline;
 };
 

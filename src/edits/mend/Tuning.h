@@ -56,19 +56,22 @@ inline constexpr float leastShareOfTwo = 0.6F;
 /// A similar word must never count as much as the same one.
 inline constexpr float mostLikeness = 0.85F;
 
-// The distance between one check and one line, in weights.
+// The edit distance between a check and a line of output, measured in token
+// weights.
 
-/// The share of its weight that a token costs when the line has gained it. A
-/// lost token costs all of its weight.
+/// The share of its weight that a token adds to the edit distance if the line
+/// of output has it and the check does not. A token that only the check has
+/// adds all of its weight.
 inline constexpr float addedShare = 0.3F;
 /// What it costs when a use `[[X]]` meets another value than that of `X`, as a
 /// share of the use's weight. It is less than the whole weight, since the use
 /// still shows the line's shape.
 inline constexpr float reboundShare = 0.45F;
-/// Added for each run of changed tokens, since one change is likelier than
-/// several.
+/// The edit distance added for each run of changed tokens, since one change is
+/// likelier than several.
 inline constexpr float stretchDistance = 0.3F;
-/// Added for losing the token beside a regex, which would then match more.
+/// The edit distance added for dropping a check's token that stands beside a
+/// regex, since the regex would then match more.
 inline constexpr float unboundingDistance = 1.2F;
 /// Breaks a tie in favour of a match that starts and ends between words.
 inline constexpr float insideWordDistance = 0.02F;
@@ -77,18 +80,18 @@ inline constexpr float insideWordDistance = 0.02F;
 /// several. A tiny distance for each character breaks ties.
 inline constexpr float capturedSeparatorDistance = 0.7F;
 inline constexpr float capturedCharDistance = 0.0005F;
-/// Added for a capture that takes only the `%x` of `%x.1`.
+/// The edit distance added if a capture matches only the `%x` of `%x.1`.
 inline constexpr float cutNameDistance = 1;
 /// The distance added when a word that a regex had matched is spelled out
 /// instead, so that `{{.*}} foo` becomes `{{.*}} bar` and not just `{{.*}}`. A
 /// tenth as much is added to the cost.
 inline constexpr double reclaimedFieldDistance = 0.4;
 inline constexpr double reclaimedFieldCost = 0.04;
-/// The edit distance between a check and a line of output that has one token
-/// more than the check.
+/// An edit distance below this counts as small, as when the line of output has
+/// one short word more than the check.
 inline constexpr double smallEditDistance = 0.8;
-/// Two lines whose distances from a check differ by less are a tie, which only
-/// a person can settle.
+/// If two lines of output differ by less than this in their edit distance from
+/// a check, they are a tie, which only a person can settle.
 inline constexpr double tieDistance = 0.2;
 
 // Costs of an alignment.

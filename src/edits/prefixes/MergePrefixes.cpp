@@ -25,7 +25,7 @@ using PrefixSharing = PrefixPlanner::PrefixSharing;
 /// repeated until a second run would change nothing.
 constexpr unsigned maxRounds = 4;
 
-/// How many generated checks a draft has under each prefix.
+/// How many generated checks a regenerated test has under each prefix.
 struct CheckCountByPrefix {
   llvm::StringMap<size_t> checks;
   llvm::StringMap<size_t> globals;
@@ -52,7 +52,8 @@ CheckCountByPrefix countChecks(const testfile::Document &draft) {
   return counts;
 }
 
-/// Drafts the checks under each plan of prefixes, and picks the best plan.
+/// Generates the checks under each candidate assignment of prefixes to RUN
+/// lines, and picks the best assignment.
 class PrefixMerger {
 public:
   PrefixMerger(const engine::TestWithOutputs &observed,
@@ -207,8 +208,8 @@ Error mergePrefixes(const engine::TestWithOutputs &observed,
   // Remove the footer that lists unused prefixes, even where LLVM's script
   // would leave it, since it has the old prefixes.
   removeFooter(piece.lines);
-  // Drop the notes of this trial. `propose` lays the file out again later, and
-  // reports the same notes then.
+  // Ignore the notes from this trial generation of checks. `propose` generates
+  // the checks again later, and reports the same notes then.
   Diagnostics ignored;
   Expected<engine::RegeneratedTestDrafter> drafter =
       engine::RegeneratedTestDrafter::create(observed, piece, ignored);

@@ -42,8 +42,8 @@ public:
     PrefixSet optional;
   };
 
-  /// Makes a planner for the RUN lines of `sections`, which must have their
-  /// outlines. If `chosen` is set, only those functions affect the plan.
+  /// Makes a planner for the RUN lines of `sections`, whose `outline`s must be
+  /// set. If `chosen` is set, only those functions affect the plan.
   static Expected<PrefixPlanner>
   create(const engine::TestWithOutputs &observed, ArrayRef<Line> lines,
          TestSections &sections, const UpdateOptions &options,
@@ -102,7 +102,8 @@ private:
   std::vector<RunLineGroup> groups;
   /// The test without its generated checks.
   std::string source;
-  /// The prefixes that other FileCheck calls read.
+  /// The prefixes of the FileCheck calls whose prefixes the planner may not
+  /// change.
   PrefixSet foreign;
   /// Those prefixes of `foreign` that get generated checks for another kind of
   /// output. RUN lines that print plain text or a report cannot share these.

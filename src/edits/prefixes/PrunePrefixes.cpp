@@ -7,7 +7,7 @@ namespace recheck::edits {
 namespace {
 
 /// The prefixes of `call` that have checks. Those in `recorded` count too,
-/// since the `recheck:` line marks RUN lines by them.
+/// since `--generate` in the test's `recheck:` line selects RUN lines by them.
 std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
                                       const testfile::Document &document,
                                       ArrayRef<std::string> recorded) {
@@ -24,8 +24,9 @@ std::vector<std::string> usedPrefixes(const lit::CheckCall &call,
   return used;
 }
 
-/// Removes the footer's entries for prefixes that are gone, and with the last
-/// of them the note above.
+/// Removes from the footer, the list of unused prefixes at the end of a test,
+/// those that are not in `remaining`. If none is left, its `NOTE:` line goes
+/// too.
 void pruneFooter(Lines &lines, const PrefixSet &remaining) {
   auto isNeeded = [&](const Line &line) {
     return line.has(LineOwner::Role::Footer) &&

@@ -15,8 +15,8 @@ Error addPrefixes(
     const engine::TestWithOutputs &observed,
     engine::InputForGeneratingChecks &piece, const UpdateOptions &options,
     const decltype(engine::OptionsForProposingChecks::choose) &choose) {
-  // Drop the notes of this trial. `propose` lays the file out again later, and
-  // reports the same notes then.
+  // Ignore the notes from this trial generation of checks. `propose` generates
+  // the checks again later, and reports the same notes then.
   Diagnostics ignored;
   Expected<engine::RegeneratedTestDrafter> drafter =
       engine::RegeneratedTestDrafter::create(observed, piece, ignored);

@@ -1,4 +1,5 @@
-// The smallest edit that mends a conflict between RUN lines.
+// Implements `--split-prefixes`: adds prefixes where RUN lines share a prefix
+// but print different output.
 #pragma once
 
 #include "recheck/edits/Update.h"
@@ -7,7 +8,7 @@
 namespace recheck::edits {
 
 /// Gives the RUN lines that disagree one more prefix each. If `choose` is set,
-/// only the units that it picks count.
+/// only disagreements on the functions that it picks count.
 Error splitPrefixes(
     const engine::TestWithOutputs &observed,
     engine::InputForGeneratingChecks &piece, const UpdateOptions &options,

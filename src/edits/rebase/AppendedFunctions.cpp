@@ -1,7 +1,7 @@
 // When both sides of a merge append a function, git cuts the conflict wherever
 // the two functions happen to share a line, such as their closing brace. So
 // this compares the whole sides, by their top-level items. It goes by the text
-// alone; the compiler and the gate judge the result.
+// alone; the merged test is run and verified afterwards.
 
 #include "AppendedFunctions.h"
 
@@ -53,7 +53,8 @@ std::vector<StringRef> codesOf(ArrayRef<ConflictedSourceItem> items) {
   return {codes.begin(), codes.end()};
 }
 
-/// The items that only one side has.
+/// For each side of a merge conflict, the functions and other top-level items
+/// that only that side has.
 using NewItems = std::array<std::vector<const ConflictedSourceItem *>, 2>;
 
 /// Fills `added` with the items that only one side has. Returns false unless

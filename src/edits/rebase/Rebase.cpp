@@ -1,7 +1,7 @@
 // Resolves git's conflicts in generated checks. Whether a check is generated
 // depends on its RUN line, its place and the options in force there. Rather
-// than guess, both sides are regenerated, and the lines that this keeps of them
-// must be the same.
+// than guess, this regenerates both sides. The lines that regeneration leaves
+// alone must then be the same on both.
 
 #include "Rebase.h"
 

@@ -18,7 +18,8 @@ namespace recheck::edits::mending {
 namespace {
 
 constexpr size_t beamWidth = 24;
-/// The most lines that are added to a chain in one place.
+/// The most lines of output that get new checks at one place in a `-NEXT`
+/// chain.
 constexpr size_t maxAddedLines = 64;
 
 double costOfAdding(size_t lines) {
@@ -128,7 +129,8 @@ private:
       kind = path.vacated == DirectiveKind::Next ? DirectiveKind::Next
                                                  : DirectiveKind::Plain;
     CachedSearchesForCheck &search = searchFor(path);
-    // A path that costs far more than the best gets only a quick search.
+    // A partial alignment that costs far more than the best gets only a quick
+    // search.
     thorough = path.cost < bestCost + tuning::thoroughDepth;
     if (steps[current].counterpart) {
       if (extendToCounterpart(search, kind))
@@ -460,7 +462,8 @@ private:
     return better.cost + margin <= path.cost;
   }
 
-  /// Gives the paths to go on with, the cheapest first.
+  /// Selects the partial alignments that the search goes on with, the cheapest
+  /// first.
   std::vector<PartialAlignment>
   prune(std::vector<PartialAlignment> paths) const {
     llvm::stable_sort(

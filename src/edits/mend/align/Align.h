@@ -113,7 +113,7 @@ matchAtCounterpart(const CheckWithVariableValues &query,
 // Moving the checks whose lines of output have changed their order.
 
 struct CheckMove {
-  /// The index of the step that moves.
+  /// The index of the check that moves, among the `steps` of its block.
   size_t step = 0;
   CheckMatch target;
   double cost = 0;

@@ -80,7 +80,8 @@ private:
     });
   }
 
-  /// The output between the `-NOT`s on either side of a step.
+  /// The range of output between the `-NOT`s on either side of the check at
+  /// `index`.
   OutputSpan rangeOf(size_t index) const {
     OutputSpan range = block.range;
     auto after = llvm::upper_bound(nots, index);

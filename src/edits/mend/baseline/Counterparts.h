@@ -1,5 +1,5 @@
-// Three-way placement: a check goes to what has become of the text that it
-// matched in the baseline's output.
+// Places checks by a diff of the old and the new compiler's output: each check
+// goes to the new text that replaces the old text which it matched.
 #pragma once
 
 #include "../align/Align.h"

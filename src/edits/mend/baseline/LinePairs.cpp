@@ -21,11 +21,12 @@ namespace {
 /// The most pairs of lines that are compared in one gap of the diff. A larger
 /// gap is halved, since comparing all its lines takes too long.
 constexpr size_t mostComparisons = 250'000;
-/// How far a line may move that is not the only one of its kind, or that has
-/// also changed.
+/// The farthest move that the diff follows for a line that has duplicates, or
+/// that has also changed.
 constexpr size_t farthestMove = 40;
 
-/// The distinct words of a line's key, sorted, each with its weight.
+/// The distinct words of a line as the diff compares it, sorted, each with its
+/// weight.
 using WeightedWords = std::vector<std::pair<StringRef, float>>;
 
 WeightedWords wordsOfKey(StringRef key) {
@@ -75,8 +76,9 @@ std::vector<std::string> keysOfLines(OutputLineRange range) {
   return keys;
 }
 
-/// Appends to each line's key the keys of the lines that define its numbered
-/// operands. That tells one `!9 = !{!10, !10}` from another, by what `!10` is.
+/// Appends to each line's key, the text by which the diff compares it, the keys
+/// of the lines that define its numbered operands. That tells one `!9 = !{!10,
+/// !10}` from another, by what `!10` is.
 std::vector<std::string> withDefinitions(OutputLineRange range,
                                          ArrayRef<std::string> keys) {
   const IndexedOutput &output = range.output;
@@ -103,7 +105,8 @@ std::vector<std::string> withDefinitions(OutputLineRange range,
 
 bool hasWordIn(StringRef key) { return llvm::any_of(key, isWordChar); }
 
-/// The indices of each key's unpaired lines.
+/// The indices of the lines that the diff has not paired yet, grouped by the
+/// text (`keys`) that it compares.
 llvm::StringMap<std::vector<size_t>> groupUnpaired(ArrayRef<std::string> keys,
                                                    ArrayRef<size_t> partners) {
   llvm::StringMap<std::vector<size_t>> groups;
@@ -235,8 +238,8 @@ void OldAndNewLinePairs::pairUniqueLines(ArrayRef<std::string> olds,
       pair(lines.front(), newLines[key].front());
 }
 
-/// Pairs the equal lines right below each pair, which keeps a function whole
-/// that has moved.
+/// Pairs an old and a new line if they are equal and the lines right above them
+/// are paired. That follows a moved function to its end.
 void OldAndNewLinePairs::pairLinesBelowPairs() {
   for (size_t index = 1; index < oldKeys.size(); ++index)
     if (size_t below = oldPartners[index - 1] + 1;

@@ -43,7 +43,8 @@ std::optional<size_t> sizeThrough(StringRef rest, char mark) {
   return std::nullopt;
 }
 
-/// Whether the last of `lost` closes a bracket or quote that opens before them.
+/// Whether the last of the tokens `lost` closes a bracket or quote that was
+/// opened before the first of them.
 bool closesKeptText(ArrayRef<PatternToken> lost) {
   int depth = 0;
   size_t quotes = 0;
@@ -113,7 +114,8 @@ size_t sizeOfTail(ArrayRef<PatternToken> lost, StringRef rest) {
   if (rest.empty() ||
       (lost.front().type != Type::Blank && isBlank(rest.front())))
     return 0;
-  // A whole string is lost, so the first quote in `rest` opens its replacement.
+  // If the check has lost a whole quoted string, the first quote in `rest`
+  // opens the string that replaces it.
   if ((last.text == "'" || last.text == "\"") &&
       llvm::count_if(
           lost,

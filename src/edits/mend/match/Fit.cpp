@@ -15,11 +15,12 @@ namespace {
 
 using Type = PatternToken::Type;
 
-/// A path that costs this much more than the best for as many tokens is
-/// dropped.
+/// A partial match is dropped if its edit distance exceeds by this much that of
+/// the best match of equally many tokens.
 constexpr float slack = 6;
-/// On a long line, only `bandWidth` characters around the best path are looked
-/// at, once `atomsBeforeBand` tokens have shown where that path is.
+/// On a long line, only `bandWidth` characters around the best partial match
+/// are looked at, once the check's first `atomsBeforeBand` tokens have shown
+/// where that match is.
 constexpr size_t bandWidth = 250;
 constexpr size_t atomsBeforeBand = 48;
 
@@ -180,8 +181,9 @@ private:
            !line.take_front(at).ends_with(atoms[index - 1].text);
   }
 
-  /// Whether token `index` is the `[[@LINE]]` of a place, and `at` is where the
-  /// line has the column: the `3` of `a.s:4:3`. The two may be equal by chance.
+  /// Whether token `index` is the `[[@LINE]]` of a source location, and `at` is
+  /// at the column of a location in the output: the `3` of `a.s:4:3`. The line
+  /// and the column may be equal by chance.
   bool takesColumnForLine(size_t index, size_t at) const {
     auto endsInLineNumber = [](StringRef text) {
       return text.consume_back(":") && !text.empty() && isDigit(text.back()) &&
@@ -192,7 +194,8 @@ private:
            endsInLineNumber(line.take_front(at));
   }
 
-  /// Tries each move out of the cells of one token and one character.
+  /// Tries each edit that leads on from the edit-distance table's cells for
+  /// token `index` and character `at`.
   void leave(size_t index, size_t at) {
     const PatternToken &atom = atoms[index];
     float weight = weights[index];
@@ -341,8 +344,9 @@ std::optional<CheckMatch> fit(const CheckWithVariableValues &query,
   CheckMatch match = fitter.run(toKeep);
   if (match.similarity < least)
     return std::nullopt;
-  // If much was added before a word, it is cheaper to lose the word than to
-  // reach it. But the check would then no longer test that word.
+  // If the line has gained much text before a word of the check, dropping the
+  // word is cheaper than inserting that text. The check would then no longer
+  // test the word, so try again with the word kept.
   auto countLost = [](const CheckMatch &it) {
     return llvm::count(it.atoms, std::nullopt);
   };

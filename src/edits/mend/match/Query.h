@@ -30,9 +30,10 @@ struct CheckMatch {
   /// What each token of the pattern matched; nothing for a token that has no
   /// place in the line.
   std::vector<std::optional<OutputSpan>> atoms;
-  /// How much of the pattern holds, from 0 to 1.
+  /// How much of the pattern still matches, from 0 to 1.
   double similarity = 1;
-  /// What the tokens that differ weigh; a short word weighs about 1.
+  /// The edit distance: the weight of the tokens in which the check and the
+  /// line differ. A short word weighs about 1.
   double distance = 0;
   /// The cost of the edit that makes the pattern match here; 0 if it matches as
   /// it is.

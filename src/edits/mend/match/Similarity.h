@@ -25,7 +25,7 @@ bool isNumber(StringRef word);
 /// number is half like another.
 float likeness(StringRef a, StringRef b);
 
-// Lays a check that does not match over a line of output, token by token.
+// Compares a failing check with a line of output, token by token.
 
 /// The cheapest way to make the check match within `range`, which is part of
 /// one line. The match's span takes in whatever replaces the tokens that are
@@ -42,8 +42,9 @@ std::optional<CheckMatch> fit(const CheckWithVariableValues &query,
 void settleEnds(const CheckWithVariableValues &query, OutputSpan range,
                 CheckMatch &match);
 
-/// Where `range` still has token `index`, if that is a telling word which
-/// `match` has lost.
+/// Finds the check's token `index` in `range`, if `match` has dropped that
+/// token and it is a distinctive word: not short, no number, and only once in
+/// the check.
 std::optional<OutputSpan> findPassedOver(const CheckWithVariableValues &query,
                                          const CheckMatch &match, size_t index,
                                          OutputSpan range);

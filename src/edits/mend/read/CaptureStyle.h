@@ -1,4 +1,5 @@
-// How the author of a test writes the things that differ from run to run.
+// How a test's checks write values such as `%5`, which any change may rename:
+// as captures, or spelled out.
 #pragma once
 
 #include "CheckList.h"

@@ -10,7 +10,8 @@ namespace {
 
 using filecheck::PatternPiece;
 
-/// The format that opens `inside`, as in `%x,N:`.
+/// Parses the number format at the start of `inside`, the text within a
+/// `[[#...]]`: the `%x` of `%x,N:`.
 std::optional<NumberFormat> formatOf(StringRef inside) {
   inside = inside.ltrim();
   if (!inside.consume_front("%"))

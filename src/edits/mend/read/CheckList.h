@@ -126,7 +126,7 @@ std::optional<std::pair<StringRef, int64_t>> splitOffset(StringRef expression);
 /// accepts, with its offset replaced by `offset`.
 std::string withOffset(StringRef piece, int64_t offset);
 
-/// How many runs of tokens the blanks in `atoms` separate.
+/// The number of blank-separated fields in `atoms`: 3 for `add r0, r1`.
 size_t countFields(ArrayRef<PatternToken> atoms);
 
 } // namespace recheck::edits::mending

@@ -37,7 +37,7 @@ public:
   }
   /// A line with its blanks as the tool printed them.
   StringRef printedLine(size_t index) const { return rawLines[index]; }
-  /// Like `text`, but always in the tool's own case.
+  /// Like `text`, but not turned to lower case under `--ignore-case`.
   StringRef shown(OutputSpan span) const {
     return StringRef(canonical).slice(span.begin, span.end);
   }

@@ -39,8 +39,8 @@ private:
   /// on the line of the function that follows.
   Error examineDropped(size_t index) const {
     const CheckWithOutputMatch &step = steps[index];
-    // The check's first field still opens a line, and an edited check has taken
-    // only the rest of that line.
+    // Refuse if the dropped check's text up to its first blank still starts a
+    // line of output, and another, edited check matches the rest of that line.
     constexpr size_t longField = 8;
     StringRef head = step.check->directive.pattern.split(' ').first;
     for (const CheckWithOutputMatch &other :
@@ -147,7 +147,8 @@ private:
     return std::nullopt;
   }
 
-  /// Whether the step checks the label of a basic block, or a function's head.
+  /// Whether the check matches the label of a basic block, or a function's
+  /// signature.
   bool opensBlock(const CheckWithOutputMatch &step) const {
     if (!step.match)
       return false;

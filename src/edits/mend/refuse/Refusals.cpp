@@ -294,7 +294,8 @@ private:
       return refuse(index, "no line of the output is enough like this check");
     for (size_t line : similarLines(query, room, 8)) {
       OutputSpan whole = output.line(line);
-      // The other half of a line that was split is no rival.
+      // If the check's line of output was split in two, the other half does not
+      // make the choice of line ambiguous.
       bool isOtherHalf = line == step.match->line + 1
                              ? endsOnLineAfter(output, step)
                              : line + 1 == step.match->line &&
@@ -312,8 +313,9 @@ private:
     return Error::success();
   }
 
-  /// Whether a line that the step could take instead has `word` in the same
-  /// role.
+  /// Whether an unchecked line that the check at `index` could match instead
+  /// has `word`. The word must end both that line and the chosen one, or
+  /// neither.
   bool isOnFreeLine(StringRef word, size_t index) const {
     auto endsWithWord = [&](size_t line) {
       return output.text(output.trimmedLine(line)).ends_with(word);

@@ -8,7 +8,8 @@
 
 namespace recheck::edits::mending {
 
-/// Fails if taking `steps` could make the block test something else, or less.
+/// Fails if editing a block's checks as `steps` says could make them test
+/// something else, or less.
 Error refuseUnsafeAlignment(const OutputBetweenLabels &block,
                             ArrayRef<CheckWithOutputMatch> steps);
 
@@ -37,7 +38,8 @@ Error refuseUnsafePlan(const OutputBetweenLabels &whole,
 struct LinesBetweenNeighbourChecks {
   /// How many lines of output between the neighbouring checks no check matches.
   size_t freeLines = 0;
-  /// Whether one of those free lines has `word`.
+  /// Whether one of the unchecked lines between the neighbouring checks has
+  /// `word`.
   function_ref<bool(StringRef word)> hasWord;
 };
 

@@ -15,15 +15,17 @@ namespace {
 /// them.
 struct ReplacedPhrase {
   std::vector<StringRef> tokens;
-  /// How many of `tokens` reach into the part that was replaced.
+  /// How many of `tokens`, from the first, a pattern must have to overlap the
+  /// text that the edit replaced.
   size_t leastSize = 0;
 
   bool operator<(const ReplacedPhrase &other) const {
     return tokens < other.tokens;
   }
 
-  /// How many of `tokens` open `pattern`, if that is all of them, or if the
-  /// pattern's text ends within the part that was replaced. Otherwise 0.
+  /// The length of the common start of `tokens` and `pattern`. It is 0 unless
+  /// `pattern` has all of `tokens`, or has at least `leastSize` of them and
+  /// then ends or goes on with a regex.
   size_t sizeAtStartOf(ArrayRef<StringRef> pattern) const {
     size_t size = std::ranges::mismatch(tokens, pattern).in1 - tokens.begin();
     ArrayRef<StringRef> rest = pattern.drop_front(size).take_front(2);

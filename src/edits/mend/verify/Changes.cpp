@@ -314,7 +314,8 @@ private:
   StringRef text;
   /// The RUN lines that read each prefix.
   llvm::MapVector<StringRef, Runs> readers;
-  /// What each RUN line needs, in the order of `verdicts`.
+  /// The edits to `expected-*` comments that each RUN line needs, in the order
+  /// of `verdicts`.
   std::vector<ExpectationEditsOfRunLine> needs;
   ExpectationChanges changes;
 };

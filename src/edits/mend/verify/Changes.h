@@ -1,4 +1,5 @@
-// Combines what the RUN lines need into edits that hold for all of them.
+// Merges the edits to `expected-*` comments that each `-verify` RUN line needs
+// into edits that satisfy all RUN lines.
 #pragma once
 
 #include "Pairing.h"

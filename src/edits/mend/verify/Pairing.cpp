@@ -22,8 +22,8 @@ struct UnmetExpectation {
   std::string doubt;
 };
 
-/// An emitted diagnostic that could meet an unmet expectation, with the wording
-/// that the expectation would then need.
+/// An emitted diagnostic that could satisfy an unmet `expected-*` comment, and
+/// what the comment would then have to say.
 struct DiagnosticPairing {
   size_t vacancy;
   size_t diagnostic;

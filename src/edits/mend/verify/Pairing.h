@@ -25,7 +25,8 @@ struct ExpectedCommentReplacement {
   /// The expectations to write instead; empty if the expected diagnostics are
   /// gone.
   std::vector<ExpectedDiagnosticFields> wordings;
-  /// The messages that the wordings are for.
+  /// The emitted diagnostics' messages that the new `expected-*` comments must
+  /// match.
   std::vector<std::string> messages;
   /// Why only `--force` may make this change; empty for a safe edit.
   std::string doubt;

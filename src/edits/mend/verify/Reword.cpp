@@ -1,5 +1,7 @@
-// The old text is aligned with the message token by token. The message's tokens
-// between the first and the last aligned one become the new text.
+// Updates the text of an `expected-*` comment for a diagnostic whose message
+// has changed. The old text is aligned with the message token by token. The
+// message's tokens between the first and the last aligned one become the new
+// text.
 
 #include "Reword.h"
 
@@ -70,7 +72,8 @@ double scoreOf(StringRef token) {
   return token == " " ? scoreOfBlank : scoreOfMark;
 }
 
-/// A token of the old text, and the message's tokens that it matches.
+/// A token of the old `expected-*` text, and the tokens of the diagnostic's
+/// message that it matches.
 struct AlignedToken {
   size_t index = 0;
   size_t begin = 0;
@@ -179,7 +182,7 @@ size_t countReplacing(const Tokens &unmatched, const Tokens &beyond) {
   return count;
 }
 
-/// The message's tokens that the new text is made of.
+/// The tokens of a diagnostic's message that become the new `expected-*` text.
 struct MessageTokenRange {
   size_t begin = 0;
   size_t end = 0;

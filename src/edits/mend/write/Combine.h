@@ -1,4 +1,5 @@
-// Makes one test out of the plans of its FileCheck calls.
+// Merges the edits that each FileCheck call needs into one set of edits to the
+// test.
 #pragma once
 
 #include "../Plan.h"

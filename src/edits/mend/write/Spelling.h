@@ -6,8 +6,9 @@
 
 namespace recheck::edits::mending {
 
-/// The pattern for `span`. What differs between machines gets a wildcard, and
-/// what FileCheck, lit or a compiler would act on is disarmed.
+/// The pattern for `span` of the output. What differs between machines gets a
+/// wildcard, and text that FileCheck, lit or a compiler would act on is
+/// escaped: `RUN:` becomes `RUN{{[:]}}`.
 std::string patternFor(const IndexedOutput &output, OutputSpan span,
                        bool keepsBlanks, const CaptureStyle &style);
 
