@@ -54,7 +54,8 @@ std::set<std::string> newlyChecked(const Proposal &proposal) {
 }
 
 /// Generates the checks of the new functions. Fills in `functions` if it is
-/// empty, and leaves in `options` what later rounds need.
+/// empty, and leaves in `options` the settings with which to regenerate the
+/// test again.
 Expected<Proposal> addChecks(const engine::TestVersion &test,
                              const engine::TestVersion &longer,
                              std::vector<std::string> &functions,
@@ -180,8 +181,8 @@ Expected<WrittenTest> addWithChecks(TestWithAddedFunctions addition,
                                           : update(round, options, env);
         if (!proposal || !proposal->generation())
           return proposal;
-        // Tell the gate only about the new functions, so that missing checks of
-        // the old functions do not block the change.
+        // The final search for lost checks must see only the new functions, so
+        // that missing checks of the old functions do not block the change.
         return proposal->with([&](Proposal::Details &details) {
           std::erase_if(
               details.generation->placed,

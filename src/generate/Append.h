@@ -13,7 +13,7 @@ Expected<RunLineRecipe> recipeOf(const engine::TestVersion &test,
 
 /// A test's lines with new functions inserted, before these have checks.
 struct TestWithAddedFunctions {
-  /// All lines of the test. The new ones have no number.
+  /// All lines of the test. The inserted lines have the line number 0.
   Lines lines;
   /// The functions that are to get checks. If empty, every function without
   /// checks gets them.
@@ -21,22 +21,23 @@ struct TestWithAddedFunctions {
   bool saves = true;
 };
 
-/// Generates the checks of the addition's functions, and saves the result in
-/// place of `test`.
+/// Generates the checks of the added functions, and saves the result in place
+/// of `test`.
 Expected<WrittenTest> addWithChecks(TestWithAddedFunctions addition,
                                     const engine::TestVersion &test,
                                     edits::UpdateOptions options,
                                     const engine::TestEnvironment &env);
 
-/// Adds `input` and its checks to `test`, which is as the disk has it.
+/// Adds `input` and its checks to `test`, whose text must be that of the file
+/// on disk.
 Expected<WrittenTest> append(StringRef input, const engine::TestVersion &test,
                              const RunLineRecipe &recipe,
                              edits::UpdateOptions options,
                              const engine::TestEnvironment &env);
 
-/// A tool has failed on `test`, which is not on disk, so the command in
-/// `failure` would not repeat that. Saves the text in a temporary file, and
-/// makes the command name that file.
+/// Makes the failed command that `failure` quotes runnable. The text of `test`
+/// is not on disk, so this saves it in a temporary file, and puts that file's
+/// path into the command.
 Error withReproducer(Error failure, const engine::TestVersion &test);
 
 WrittenTest describeWritten(const engine::EditOutcome &outcome,

@@ -89,8 +89,9 @@ void consumeIrName(StringRef &text) {
     consumeWhile(text, languages::isNameChar);
 }
 
-/// Removes the start of `text` if it only refers from machine code to IR, as
-/// ` from %ir.p` does. Gives the text that must stand there instead.
+/// Removes a reference to IR, such as ` from %ir.p`, from the start of the MIR
+/// `text`. Gives the text to put in its place; nothing if there is no
+/// reference.
 std::optional<std::string> consumeIrLink(StringRef &text) {
   for (StringRef word : {" from ", " into ", " on "})
     if (text.starts_with(word) &&

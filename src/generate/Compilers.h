@@ -57,7 +57,8 @@ private:
   std::chrono::seconds timeout;
 };
 
-/// The stream of `result` that a RUN line with `call` gives to FileCheck.
+/// The output that FileCheck would read from `call`: the standard error for a
+/// pass that prints an analysis, and else the standard output.
 const std::string &checkedOutputOf(const ToolCall &call,
                                    const PipelineResult &result);
 

@@ -14,7 +14,7 @@ namespace json = llvm::json;
 namespace recheck::generate {
 namespace {
 
-/// One value for each axis of a template.
+/// One value for each axis (variable) of a template, as in `op=add type=i32`.
 using AxisCombination = std::vector<const TemplateAxisValue *>;
 
 class MustacheRenderer {

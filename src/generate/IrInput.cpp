@@ -18,8 +18,8 @@ bool asksForOptimization(ArrayRef<std::string> clangOptions) {
   return level != clangOptions.rend() && *level != "-O0";
 }
 
-/// Loads, narrows and cleans the IR of a new test. Each step works on `module`,
-/// and needs the steps before it.
+/// Loads the IR of a new test, extracts or reduces it if asked to, and cleans
+/// it. Each step works on `module`, and needs the steps before it.
 class IrPreparer {
 public:
   IrPreparer(const InputPreparationRequest &input, InputKind language)
@@ -148,8 +148,9 @@ private:
       if (Error error = runOpt(options))
         return error;
     }
-    // Prefer the author's own text to opt's output, unless the module was
-    // narrowed or the text has unnamed values or debug info.
+    // Prefer the author's own text to opt's output, unless that text has
+    // unnamed values or debug info, or `--function`, `--before-pass` or
+    // `--reduce` has changed the module.
     if (!ownText.empty())
       module = isNarrowed() || hasUnnamedValues(ownText) ||
                        StringRef(ownText).contains("!llvm.dbg.cu")

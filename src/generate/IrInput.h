@@ -5,7 +5,8 @@
 
 namespace recheck::generate {
 
-/// Compiles, narrows and cleans the request's source file.
+/// Turns the source file of `recheck new` into the test's IR: compiles it,
+/// extracts or reduces it if asked to, and removes what a test does not need.
 Expected<PreparedInput> irFromFile(const InputPreparationRequest &input,
                                    InputKind language);
 

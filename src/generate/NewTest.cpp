@@ -168,7 +168,7 @@ private:
     return written;
   }
 
-  /// Saves the test as XFAIL and bypasses the gate, since there is no output to
+  /// Saves the test as XFAIL without verifying it, since there is no output to
   /// make checks from. The reduction has shown that the RUN line crashes.
   Expected<WrittenTest> saveAsFailing(StringRef input) const {
     if (Error error = checkDestination(request))

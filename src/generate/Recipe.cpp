@@ -90,7 +90,8 @@ namePrefixes(RunLineRecipe recipe,
   return names;
 }
 
-/// Quotes only the value of an option, as people do.
+/// Quotes `word` for a RUN line. Of an option, only the value is quoted, as in
+/// `-passes='loop(licm)'`.
 std::string quoteForRunLine(StringRef word) {
   auto [option, value] = word.split('=');
   return replaceAll(value.empty() || quoteForShell(option) != option

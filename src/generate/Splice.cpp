@@ -110,10 +110,9 @@ std::string renumbered(StringRef input, StringRef sigil, const Lines &lines) {
   });
 }
 
-/// Renames the private variables of `module` that clash with the test's, as
-/// when clang calls each module's first string `@.str`. If one of them has
-/// other contents in the test, all that clash get new names, since one may
-/// point to another.
+/// Renames the private globals of `module` whose names the test already uses,
+/// as when clang calls each module's first string `@.str`. If any differs from
+/// its namesake in the test, all are renamed, since one may point to another.
 std::string withFreshPrivates(StringRef module,
                               const llvm::StringMap<const Line *> &known) {
   llvm::StringMap<std::string> names;

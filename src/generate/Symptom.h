@@ -12,7 +12,8 @@ struct ReductionSymptom {
   /// What sets the crash apart from others: its message without names and
   /// numbers, and its pass. Empty if the symptom is a difference.
   std::string crash;
-  /// For a difference: the path of the program that prints something else.
+  /// If the symptom is a difference in output: the path of the compiler whose
+  /// output differs from that of `call`.
   std::string otherProgram;
 
   /// The crash in the compiler's own words.
@@ -21,7 +22,7 @@ struct ReductionSymptom {
   bool isFixed = false;
 
   bool crashesToday() const { return !crash.empty() && !isFixed; }
-  /// As in "the crash of llc".
+  /// Names the symptom for a message, as in "the crash of llc".
   std::string describe() const;
 };
 

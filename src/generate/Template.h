@@ -11,7 +11,8 @@ namespace recheck::generate {
 
 inline constexpr size_t maxCombinations = 100'000;
 
-/// Whether `tag` is one of the template tags that name no axis.
+/// Whether recheck itself supplies the value of the Mustache tag `tag`. Other
+/// tags name an axis, which is a list of values that the template defines.
 inline bool isBuiltInTag(StringRef tag) {
   return tag == "name" || tag == "llc";
 }
@@ -39,8 +40,8 @@ struct TemplateAxis {
   Expected<TemplateAxisValue> find(StringRef valueName) const;
 };
 
-/// An entry of a template's `exclude`: values by the name of their axis. It
-/// excludes a combination if each of these axes has one of its listed values.
+/// An entry of a template's `exclude` list, which maps axis names to values. A
+/// combination is left out if its value for each of these axes is listed.
 using ExcludedCombinations = std::map<std::string, std::vector<std::string>>;
 
 struct TemplateText {

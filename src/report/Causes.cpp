@@ -41,8 +41,8 @@ ChangeCauseFinder::find(const engine::OldAndNewChecksOfFunction &change) const {
   if (drift == other.end())
     return {ChangeCause::Change};
   // The checks were also stale if the old and the new compiler lead to the same
-  // ones. Compare the first proposal of each, since later rounds may have
-  // adjusted line numbers.
+  // checks. Compare the checks as first generated, since regenerating them may
+  // have adjusted line numbers.
   auto first = own.find(keyOf(change));
   if (std::ranges::equal((first == own.end() ? change : first->second).after,
                          drift->second.after, {}, &testfile::Check::pattern,

@@ -21,7 +21,8 @@ public:
   Finding find(const engine::OldAndNewChecksOfFunction &change) const;
 
 private:
-  /// What one set of tools changes, by RUN line and function.
+  /// Identifies a change by its RUN line, that line's prefixes, and the
+  /// function.
   using Key = std::tuple<unsigned, std::vector<std::string>, std::string>;
   using Changes = std::map<Key, engine::OldAndNewChecksOfFunction>;
 

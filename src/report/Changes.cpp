@@ -57,9 +57,8 @@ Document withFunctions(const Document &document, bool isHandWritten) {
   return Document(std::move(lines));
 }
 
-/// The proposal's FileCheck calls, and a stand-in call for each prefix that
-/// they lack, since `--mend` may edit hand-written checks amid the generated
-/// ones.
+/// The test's FileCheck calls, plus a made-up call for each check prefix that
+/// they lack, since `--mend` may edit hand-written checks amid generated ones.
 std::vector<FileCheckCallSummary> withOtherPrefixes(const Proposal &proposal) {
   std::vector<FileCheckCallSummary> runs = proposal.runs();
   PrefixSet known;

@@ -29,8 +29,8 @@ constexpr size_t maxTestStart = size_t{64} << 10;
 using ReportWriterCallback = function_ref<Error(llvm::raw_ostream &)>;
 
 /// Fails if a report cannot or must not be written to `path`. An existing file
-/// may be replaced if it starts like one of recheck's reports, or if its name
-/// and its first character agree that it has the format, and it is no test.
+/// is replaced only if it is empty, starts with `usualStart`, or has the
+/// format's extension and first character (`.json` and `{`) and no `RUN:`.
 Error checkPath(StringRef path, StringRef extension, StringRef usualStart) {
   if (path.empty() || path == "-")
     return Error::success();

@@ -49,9 +49,9 @@ unsigned countExpected(ArrayRef<VerifyExpectation> expectations) {
   return count;
 }
 
-/// Finds an `expected-*` comment among `olds` that is lost: `news`, the
-/// comments in their place, expect fewer diagnostics, and `added` does not have
-/// its text either. Null if there is none.
+/// Finds an `expected-*` comment of `olds` that the change loses, or null. A
+/// comment is lost if `news`, which replace `olds`, expect fewer diagnostics,
+/// and no comment `added` elsewhere in the test expects the same text.
 const VerifyExpectation *findLost(ArrayRef<VerifyExpectation> olds,
                                   ArrayRef<VerifyExpectation> news,
                                   ArrayRef<VerifyExpectation> added) {

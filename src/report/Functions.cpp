@@ -66,9 +66,9 @@ CompilerInputHashes::CompilerInputHashes(const testfile::Document &document) {
   CheckedUnitId checked;
   llvm::StringMap<std::string> groups;
   for (const languages::SourceItem &item : findItems(lines, syntax)) {
-    // Hash the source line by line, for the function whose checks stand above
-    // it. One top-level item, such as a C++ namespace, may hold many functions
-    // with checks.
+    // Add each source line to the hash of the function whose checks are above
+    // that line. One top-level item, such as a C++ namespace, may hold many
+    // functions with checks.
     for (const Line &line : lines.slice(item.begin, item.end - item.begin)) {
       StringRef text = StringRef(line.text).trim();
       part = testfile::partStartedBy(line.text).value_or(part);

@@ -17,7 +17,8 @@ std::string codeSpan(StringRef text);
 /// part of it.
 std::string foldedDiff(StringRef path, const FunctionChange &change);
 
-/// An item of a list, for a change whose diff has no room.
+/// A list item that names a change without its diff, for when the report has no
+/// room for the diff.
 std::string listedChange(StringRef path, const FunctionChange &change);
 
 } // namespace recheck::report

@@ -10,7 +10,8 @@ namespace recheck::report {
 std::string formatMendedLines(ArrayRef<engine::LineEdit> edits, StringRef path,
                               bool areWritten, bool color);
 
-/// Each stretch of tokens that the edits replace, add or remove, once.
+/// The distinct runs of tokens that `edits` replace, add or remove, each as its
+/// old and its new text.
 std::set<CheckTextEdit> textEditsOf(ArrayRef<engine::LineEdit> edits);
 
 } // namespace recheck::report

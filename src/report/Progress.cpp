@@ -21,8 +21,8 @@ std::string spellDuration(uint64_t seconds) {
 
 std::string formatProgress(const ProgressState &state,
                            std::chrono::seconds elapsed, unsigned width) {
-  // Estimate the time left from the tests' weights and not their number, since
-  // the heavy tests run first.
+  // Estimate the time left from the tests' expected durations and not their
+  // number, since the slow tests run first.
   double share = static_cast<double>(state.doneWeight) /
                  static_cast<double>(std::max<uint64_t>(state.totalWeight, 1));
   std::string line =

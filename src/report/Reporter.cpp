@@ -20,8 +20,8 @@ constexpr size_t mostTestsInView = 10;
 
 /// What the cache keeps of a test.
 struct CachedTestRecord {
-  /// The `Reporter::needs` of the run that made the record; empty if the test
-  /// had no change.
+  /// Which details, such as diffs, were asked for when the record was made (see
+  /// `Reporter::needs`); empty if the test had no change.
   std::string needs;
   bool holdsBack = false;
   TestRecord record;
@@ -73,8 +73,8 @@ std::string patchFor(const batch::TestToProcess &test,
          unifiedDiff(test.pathInGit, before, change.text(), color);
 }
 
-/// Classifies the changes of a test. Changes that are held back are included,
-/// since those are the ones that need a look.
+/// Classifies the changes of a test. Changes that the user has not accepted are
+/// included, since those still need review.
 std::vector<FunctionChange> changesOf(const batch::ProposedTestChange &made,
                                       WhetherToComputeDiffs detail) {
   const edits::Proposal &proposal = made.proposal;

@@ -1,6 +1,6 @@
-// Compares two versions of a test from git. They become a proposal, so all else
-// is as in a real update. What an update knows and git does not is which RUN
-// line became which.
+// Compares two versions of a test from git. They are wrapped in a `Proposal`,
+// so that they are reported like any update. Unlike an update, git does not
+// tell which old RUN line became which new one, so that is worked out here.
 #include "RevisedTest.h"
 
 #include "recheck/lint/Lint.h"

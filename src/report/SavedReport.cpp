@@ -10,7 +10,8 @@ namespace {
 
 constexpr uint64_t maxResultsSize = uint64_t{2} << 30;
 
-/// Adds up results, and notices when they do not make one whole run.
+/// Merges saved results files, and notices when they do not cover one whole
+/// run, as when a shard is missing.
 class SavedResultsMerger {
 public:
   explicit SavedResultsMerger(TestRecordCollector &collector)

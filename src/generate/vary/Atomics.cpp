@@ -6,8 +6,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// Each ordering, and each operation of `atomicrmw`, with the one that a
-/// variant has in its place. Any instruction may be `seq_cst`.
+/// Maps each memory ordering and each `atomicrmw` operation to its replacement
+/// in a variant. Orderings become `seq_cst`, which is valid on any atomic.
 constexpr auto nearAtomicWords =
     std::to_array<std::pair<StringLiteral, StringLiteral>>({
         {"unordered", "seq_cst"},

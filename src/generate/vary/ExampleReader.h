@@ -8,11 +8,11 @@ namespace recheck::generate::vary {
 /// A function that the test has.
 struct TestFunction {
   languages::SourceItem item;
-  /// The parsed function; unset if its body has no lines of its own.
+  /// The parsed function; unset if its body shares a line with its `{` or `}`.
   std::optional<IrFunction> function;
 };
 
-/// The test, as far as varying one of its functions needs it.
+/// What `recheck vary` needs to know about the test that it adds variants to.
 struct TestToVary {
   ExampleFunction example;
   Lines lines;

@@ -6,8 +6,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// The most intermediate values that get an extra use. No fold looks through
-/// more.
+/// At most this many intermediate values get an extra use, since no fold
+/// matches a larger expression.
 constexpr size_t mostIntermediates = 8;
 
 /// A value that one instruction defines and another computes with.
@@ -45,7 +45,8 @@ public:
 
   void add(const IntermediateValue &value, FunctionVariant &variant) const {
     std::vector<IrStatement> &body = variant.function.body;
-    // A call would bury a backend's code in spills, so backends get a store.
+    // In a backend test, use the value in a store. A call would fill the
+    // assembly with spills.
     IrStatement use(
         example.isForBackend
             ? fmt::format("  store {} {}, {} {}", value.type.str(), value.name,

@@ -66,8 +66,8 @@ struct IrParameter {
 };
 
 struct IrFunction {
-  /// Reads the definition that `item` found in `lines`, without its comments
-  /// and its debug info. Nothing if the body has no lines of its own.
+  /// Parses the function at `item` in `lines`, without its comments and its
+  /// debug info. Nothing if the body shares a line with its `{` or `}`.
   static std::optional<IrFunction> parse(ArrayRef<Line> lines,
                                          const languages::SourceItem &item);
   std::string print() const;
@@ -82,8 +82,8 @@ struct IrFunction {
   /// A word that stands for the statement in the name of a variant: its opcode
   /// if no other statement has that, and else the name of its result.
   std::string labelOf(size_t index) const;
-  /// The indices of the statements that get varied: the last few of those that
-  /// have a known operation.
+  /// The indices of the instructions to vary: the last few in the function
+  /// whose opcode or intrinsic `recheck vary` knows.
   std::vector<size_t> subjects() const;
 
   /// The words between `define` and the return type.

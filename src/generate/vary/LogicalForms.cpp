@@ -8,7 +8,8 @@
 namespace recheck::generate::vary {
 namespace {
 
-/// The text after the `=` for the `select` form; empty if there is none.
+/// Rewrites a boolean `and` or `or` as a `select`, without the `%result =`.
+/// Empty for any other statement.
 std::string asSelect(const IrStatement &statement) {
   StringRef opcode = statement.parse().opcode;
   IrType type = statement.operandType(0);
@@ -22,7 +23,8 @@ std::string asSelect(const IrStatement &statement) {
                      isAnd ? constant : other);
 }
 
-/// The text after the `=` for the bitwise form; empty if there is none.
+/// Rewrites a `select` such as `select i1 %a, i1 %b, i1 false` as an `and` or
+/// `or`, without the `%result =`. Empty if it has no such form.
 std::string asBitwise(const IrStatement &statement) {
   IrType type = statement.operandType(0);
   if (statement.parse().opcode != "select" || statement.operandType(1) != type)

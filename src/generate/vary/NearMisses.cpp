@@ -50,8 +50,8 @@ std::string nearPredicate(const IrStatement &compare) {
   if (predicate.size() != 3)
     return "";
   std::optional<llvm::APInt> bound = compare.integer(1);
-  // Reverse the comparison instead, since an unsigned compare with 0 or -1
-  // would be trivial.
+  // For a signed compare with 0 or -1, exchange less and greater. Making the
+  // compare unsigned, as for other constants, would make it trivial.
   if (predicate[0] == 's' && bound && (bound->isZero() || bound->isAllOnes()))
     predicate[1] = predicate[1] == 'l' ? 'g' : 'l';
   else if (predicate[0] != 'u')

@@ -152,7 +152,8 @@ const OpcodeFacts *findOperation(const languages::IrInstruction &instruction) {
     return nullptr;
   if (instruction.opcode != "call")
     return findOperation(instruction.opcode);
-  // Skip the calls that only surround the code that a test is about.
+  // Skip indirect calls, and helpers such as `@use` and `llvm.assume`, which
+  // are not what the test is about.
   StringRef callee = instruction.callee;
   if (callee.empty() ||
       startsWithAny(callee, {"@use", "@llvm.assume", "@llvm.lifetime."}))

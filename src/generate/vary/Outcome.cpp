@@ -41,8 +41,8 @@ VariantOutcome judgeIr(const IrFunction &variant, const IrFunction &output,
   bool isReshaped = shapeOf(variant) != shapeOf(output);
   if (hasSameCode(example, exampleOutput))
     return isReshaped ? Transformed : NotTransformed;
-  // If the pass changed only a flag or a constant of the example, the shapes
-  // cannot show that. Then any change of the variant counts as the same fold.
+  // `shapeOf` ignores flags and constants. If the pass changed only those in
+  // the example, count any change of the variant as the same fold.
   if (shapeOf(example) == shapeOf(exampleOutput) && !isReshaped)
     return hasSameCode(variant, output) ? NotTransformed : LikeExample;
   if (!isReshaped)

@@ -5,7 +5,8 @@
 
 namespace recheck::generate::vary {
 
-/// The outcome of the RUN line on which the variant is least like the example.
+/// Compares what the compiler did to `variant` with what it did to `example`.
+/// If the RUN lines disagree, gives the outcome that is least like the example.
 VariantOutcome judgeVariant(const IrFunction &variant,
                             const IrFunction &example,
                             const VariantTrialResult &trial);
@@ -19,8 +20,8 @@ std::optional<bool> isTransformed(const IrFunction &example,
 bool differsBetween(const std::string &function, const VariantTrialResult &one,
                     const VariantTrialResult &other);
 
-/// Whether each RUN line has a prefix that only RUN lines with the same output
-/// for the function share.
+/// Whether each RUN line can get checks for `function`. That takes a FileCheck
+/// prefix whose RUN lines all print the same code for the function.
 bool hasPrefixesFor(const std::string &function,
                     const VariantTrialResult &trial);
 

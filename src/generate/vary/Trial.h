@@ -38,8 +38,8 @@ tryVariants(const engine::TestVersion &test, const ExampleFunction &example,
             const engine::CheckGenerationOptions &request,
             const engine::TestEnvironment &env);
 
-/// The declarations that `variants` need, and then each under its comment. A
-/// blank line stands before each part.
+/// Prints as IR the declarations that `variants` need, and then each variant
+/// below its comment. A blank line precedes the declarations and each variant.
 std::string printVariants(ArrayRef<FunctionVariant> variants);
 
 } // namespace recheck::generate::vary

@@ -24,8 +24,8 @@ std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function);
 /// `llvm.abs` is not among them.
 std::vector<size_t> typedOperands(const IrStatement &statement);
 
-/// Gives the values of `changed` another type. Constants keep their number,
-/// except that a limit of the old width becomes that of the new.
+/// Gives the values of `changed` another type. Constants keep their value,
+/// except those that depend on the width: `i8 127` becomes `i16 32767`.
 void changeType(IrFunction &function, const ValuesOfOneType &changed,
                 const IrType &type);
 

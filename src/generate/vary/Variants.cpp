@@ -58,8 +58,9 @@ VariantsWithinLimit makeFamily(const ExampleFunction &example,
     count += group.size();
   }
 
-  // Over the limit, trim the largest group. Near misses guard against
-  // miscompiles, so their group may be twice as large as the others.
+  // While there are too many variants, drop one from the largest group.
+  // Negative tests guard against miscompiles, so their group may be twice as
+  // large as the others.
   auto weightOf = [](const Variants &group) {
     bool isNegative = !group.empty() && group[0].kind == VariantKind::Negative;
     return group.size() * (isNegative ? 1 : 2);

@@ -148,8 +148,8 @@ private:
       return false;
     if (result.isExampleAffected == true)
       return report.isAffected == false;
-    // More instructions are suspect only for a commuted variant, since vector
-    // code differs from scalar code in any case.
+    // Getting more instructions than the example hints at a missed optimization
+    // only in a commuted variant. Vector code differs from scalar code anyway.
     return (report.outcome == NotTransformed &&
             result.isExampleTransformed == true) ||
            (report.outcome == MoreInstructions && kind == VariantKind::Commute);

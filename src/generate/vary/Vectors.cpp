@@ -62,8 +62,9 @@ std::string poisonLane(const IrStatement &statement, size_t index) {
                                                                   : "poison";
 }
 
-/// Another number for one lane of a constant operand, or "" if none suits. It
-/// is of the same sort, so that a fold could still apply to the lane.
+/// A different value for one lane of a constant operand, or "" if none suits.
+/// The value is similar, such as another power of two, so a fold may still
+/// apply.
 std::string differentLane(const IrStatement &statement, size_t index) {
   std::optional<llvm::APInt> number = statement.integer(index);
   // Leave zero and all-ones alone, since they are parts of idioms such as `not`

@@ -21,8 +21,8 @@ bool hasTwin(const StatementReadFromChecks &statement,
          (&statement != &listing.statements.back() && isTwin((&statement)[1]));
 }
 
-/// Adds the statements of `listing` that feed one of `singles` or read from
-/// one.
+/// Adds to `neighbours` the statements that compute an operand of a removed or
+/// added statement (one of `singles`), or that use its result.
 void addNeighbours(const CodeReadFromChecks &listing,
                    ArrayRef<const StatementReadFromChecks *> singles,
                    StatementSet &neighbours) {

@@ -12,7 +12,8 @@ struct OldOrNewFunctionChecks {
   FunctionTargetAndSignature surroundings;
 };
 
-/// Gets the old and the new code of a change that needs a look.
+/// Receives a function's old and new code, if the change needs a human's
+/// review.
 using OldAndNewCodeCallback =
     function_ref<void(const CodeReadFromChecks &, const CodeReadFromChecks &)>;
 

@@ -73,9 +73,9 @@ struct StraightLineCode {
   unsigned branches = 0;
 };
 
-/// The instruction that is likeliest to have made `news` slower than `olds`:
-/// one of whose opcode it has more, and if possible one that `olds` lacks. Null
-/// if it gains only a few cheap instructions, such as a `mov` and an `xor`.
+/// The instruction that most likely made `news` slower than `olds`. Its opcode
+/// occurs more often in `news`, and preferably not at all in `olds`. Null if
+/// `news` only gains a few cheap instructions, such as a `mov` and an `xor`.
 const StatementReadFromChecks *findSuspect(const CodeReadFromChecks &olds,
                                            const CodeReadFromChecks &news) {
   llvm::StringMap<int> spare;

@@ -17,9 +17,9 @@ unsigned countWith(const CodeReadFromChecks &listing, unsigned trait,
   return count;
 }
 
-/// Finds a statement of `more` with `trait`, if `more` has more such statements
-/// than `fewer`; else null. `singles`, the unpaired statements of `more`, are
-/// preferred. Calls count by their callee.
+/// If `more` has more statements with `trait` (say, more loads) than `fewer`,
+/// gives one of them; else null. Prefers `singles`, the statements without a
+/// counterpart in `fewer`. Calls are counted for each callee separately.
 const StatementReadFromChecks *findSurplus(const CodeReadFromChecks &more,
                                            const CodeReadFromChecks &fewer,
                                            Statements singles, unsigned trait) {

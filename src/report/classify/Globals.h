@@ -13,8 +13,8 @@ struct OldAndNewGlobals {
 /// Hashes what each capture of a global stands for, in both versions. `before`
 /// and `after` are all checks that one RUN line reads.
 ///
-/// A function whose checks stay as they are is in no report. So a capture that
-/// it uses cannot be renamed: if `[[RNG0]]` and `[[RNG1]]` exchange their
+/// A function with unchanged checks is not reported, so renaming a capture that
+/// it uses must count as a change: if `[[RNG0]]` and `[[RNG1]]` exchange their
 /// definitions, that function's loads have other ranges.
 OldAndNewGlobals findGlobals(Checks before, Checks after);
 

@@ -110,8 +110,8 @@ unwindDirectivesOf(const CodeReadFromChecks &listing) {
 }
 
 /// Whether a comment or a directive without effect, such as `.p2align 4`, now
-/// has another number, or has changed places with one of its kind. Merely
-/// adding or removing such lines does not count.
+/// has another number, or has changed places with a line that starts with the
+/// same word. Merely adding or removing such lines does not count.
 bool changesRemark(const CodeReadFromChecks &olds,
                    const CodeReadFromChecks &news) {
   std::map<StringRef, std::array<std::vector<StringRef>, 2>> byKind;

@@ -74,9 +74,9 @@ unsigned traitsOfIr(StringRef opcode, bool hasResult, StringRef operation,
       .Cases({"atomicrmw", "cmpxchg"}, Atomic | Loads | Stores)
       .Case("va_arg", Loads | Stores)
       .Case("fence", Fences)
-      // These must not move across a call. A division may trap, while the call
-      // may never return; and `llvm.stackrestore` frees the `alloca`s made
-      // since its `llvm.stacksave`.
+      // Divisions and `alloca`s must not move across a call. A division may
+      // trap, while the call may never return; and `llvm.stackrestore` frees
+      // the `alloca`s made since its `llvm.stacksave`.
       .Cases({"sdiv", "udiv", "srem", "urem", "alloca"}, SharesState)
       .Case("call", call)
       .Cases({"invoke", "callbr"}, call | Barrier)

@@ -23,8 +23,8 @@ CodeReadFromChecks readText(Checks checks) {
   return listing;
 }
 
-/// Sets the statement's `value` and `unorderedValue`. `values` has the value
-/// that each name holds, and is updated.
+/// Hashes what `statement` computes, into its `value` and `unorderedValue`.
+/// `values` has the hash of what each register or name holds, and is updated.
 void computeValue(StatementReadFromChecks &statement,
                   std::vector<uint64_t> &values) {
   std::vector<uint64_t> inputs;

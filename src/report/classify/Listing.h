@@ -42,9 +42,9 @@ enum InstructionTrait : unsigned {
   ReadsFlags = 1U << 14U,
   /// The instruction keeps its order with others of this trait.
   SharesState = 1U << 15U,
-  /// The instruction's text and its other traits show all that it uses. In
-  /// assembly, any other instruction forbids all renaming and reordering in its
-  /// function.
+  /// The instruction uses no register or state beyond what its text and its
+  /// other traits show. If an assembly instruction lacks this trait, no
+  /// renaming or reordering in its function counts as harmless.
   Understood = 1U << 16U,
   /// The instruction is `Understood` if it names a floating-point register.
   UnderstoodWithFloats = 1U << 17U,
@@ -146,17 +146,19 @@ struct StatementReadFromChecks {
 /// The code that one function's checks stand for, as a list of statements.
 class CodeReadFromChecks {
 public:
-  /// Starts a statement.
+  /// Appends a statement for `check`, for the caller to fill in.
   StatementReadFromChecks &add(const Check &check, std::string text);
   unsigned nameFor(StringRef spelling);
   /// Makes `statement` keep its order with the others that touch `state`.
   void addHidden(StatementReadFromChecks &statement, StringRef state,
                  bool isWritten = true);
   void fix(StringRef spelling);
-  /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. What else
-  /// a definition means is added to `shape`.
+  /// The name in a token such as `[[A:%.*]]` or `[[A]]`; else empty. For a
+  /// definition, adds to `shape` what its regex demands, and a mark if the name
+  /// was captured before.
   StringRef readCapture(StringRef token, TokensWithoutNames &shape);
-  /// Fills in the blocks and the values. The readers call it last.
+  /// Computes each statement's `block`, `producers` and value hashes. Call this
+  /// after the last statement is added.
   void finish();
 
   unsigned instructionCount() const;
@@ -201,8 +203,8 @@ struct FunctionTargetAndSignature {
 CodeReadFromChecks readListing(Checks checks,
                                const FunctionTargetAndSignature &surroundings);
 
-/// Adds what `checks` of assembly give to
-/// `FunctionTargetAndSignature::spillComments`.
+/// Adds the spill and reload comments in the assembly `checks` to `comments`,
+/// for use as `FunctionTargetAndSignature::spillComments`.
 void findSpillComments(Checks checks, llvm::StringMap<std::string> &comments);
 
 // For the readers of IR and of assembly.

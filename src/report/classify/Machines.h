@@ -29,8 +29,8 @@ struct Register {
   /// One name for all registers that overlap: `ax` for `%eax` and `%al`.
   std::string family;
   std::string view;
-  /// The register needs an encoding that other registers of its view do not, as
-  /// `%r16` does.
+  /// The register needs an encoding that other registers of its width do not,
+  /// as X86's `%r16` does.
   bool isExtended = false;
 };
 
@@ -44,8 +44,8 @@ struct RegisterFile {
   StringLiteral vectorViews = "";
 };
 
-/// One calling convention on some operating systems. The lists name register
-/// families, with `v0-7` for a range. A `;` parts the lists of two banks.
+/// One calling convention on some operating systems. Its register lists look
+/// like `a0-7; fa0-7`: a `-` makes a range, and a `;` separates register banks.
 struct CallingConvention {
   WordGlobList triples;
   /// The convention's names, as a `define` line spells them; `ccc` is the

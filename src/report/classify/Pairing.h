@@ -24,7 +24,7 @@ struct StatementPair {
 };
 
 /// Which old statement became which new one, and which were removed or added.
-/// It points into the listings, and leaves out their remarks.
+/// It points to the statements, and omits comments and no-op directives.
 struct StatementPairing {
   /// The paired statements, in the order of the old listing.
   std::vector<StatementPair> pairs;

@@ -193,8 +193,8 @@ private:
              containsAny(statement.opcode, {"mul", "ml", "dot"})));
   }
 
-  /// Reads operands that a script has replaced by their comment, such as
-  /// `xmm0 = xmm1[0],mem[1]`.
+  /// Reads the comment that stands for an instruction's operands in a check
+  /// such as `movsd {{.*#+}} xmm0 = mem[0],zero`.
   void readScrubbed(StatementReadFromChecks &statement, StringRef operands) {
     auto [destination, sources] = operands.split(" = ");
     addTokens(statement.shape, destination, writes);
@@ -304,8 +304,8 @@ private:
       listing.addHidden(statement, "frame", movesFrame);
   }
 
-  /// Adds an instruction's comment to `shape`. `# xmm0 = [1,2]` counts in full,
-  /// and `# 8-byte Spill` by its numbers.
+  /// Adds an instruction's comment to the tokens that are compared: all of
+  /// `# xmm0 = [1,2]`, but only the number of `# 8-byte Spill`.
   void addComment(TokensWithoutNames &shape, StringRef comment) {
     if (comment.contains('=') || comment.contains('['))
       addTokens(shape, comment, reads);
@@ -393,7 +393,8 @@ private:
   llvm::DenseSet<unsigned> labels;
   /// Registers that have been computed from the stack pointer.
   llvm::DenseSet<unsigned> framePointers;
-  /// Registers that may be in use where the text does not show it.
+  /// Registers that the bare numbers of an unknown PowerPC opcode may stand
+  /// for. They must not be renamed.
   std::vector<std::string> suspects;
   bool inInlineAssembly = false;
   bool inPrologue = true;

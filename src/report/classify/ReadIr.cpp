@@ -1,7 +1,8 @@
-// Reads LLVM IR, MIR and MLIR, which all name their values.
+// Reads checks of LLVM IR, MIR and MLIR, which all name their values.
 //
-// A name may change only if the listing shows where it is defined. Old formats
-// first mention an argument where it is used, so such a name is fixed.
+// Renaming a value is harmless only if the checks show its definition. Checks
+// in older formats first mention an argument where it is used, so such a name
+// must stay the same.
 #include "IrTraits.h"
 
 #include "recheck/formats/OutputSyntax.h"

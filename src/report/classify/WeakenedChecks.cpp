@@ -24,16 +24,16 @@ bool isNewPattern(StringRef token, ArrayRef<StringRef> rest, StringRef whole) {
          (rest.empty() || rest.front() != "(");
 }
 
-/// Whether `after` is `before` with tokens left out: most of them, or all its
-/// values, or some for which it has a new pattern.
+/// Whether the check `after` is `before` with tokens left out: at least half of
+/// them, or all its registers and values, or some that a new regex replaces.
 bool isCutDown(const StatementReadFromChecks &before,
                const StatementReadFromChecks &after) {
   llvm::SmallVector<StringRef> olds;
   llvm::SmallVector<StringRef> news;
   llvm::SplitString(before.shape.text, olds, " ,");
   llvm::SplitString(after.shape.text, news, " ,");
-  // Ignore the mark of a result that is captured a second time. MIR may define
-  // a register twice, so that does not make the check weaker.
+  // Ignore `<anew>`, which marks a result that is captured a second time. MIR
+  // may define a register twice, so that does not make the check weaker.
   if (!news.empty() && news.front() == "<anew>")
     news.erase(news.begin());
   bool hasNewPattern = false;

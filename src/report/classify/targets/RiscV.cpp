@@ -32,9 +32,9 @@ TargetFacts riscv32Machine() {
        "sh[123]add{,.uw} {add,slli}.uw l[bhw] l[bhw]u s[bhw] fence fence.* ebreak unimp "
        "j jr jal jalr call tail ret b{eq,ne,lt,ge,gt,le}{,z,u} csrr fs{rm,rmi,flags} fr{rm,flags} "
        "v*"},
-      // These count as understood only if they name a floating-point register.
-      // Under Zdinx they use integer registers, where one name stands for a
-      // pair.
+      // The text of these instructions shows all their registers only if they
+      // name a floating-point register. Under Zdinx they use integer registers,
+      // where one name stands for a pair.
       {UnderstoodWithFloats,
        "f[ls][hwd] f{add,sub,mul,div,sqrt,min,max,neg,abs,mv,cvt,eq,lt,le,class}.* "
        "f{madd,msub,nmadd,nmsub,sgnj,sgnjn,sgnjx}.*"},

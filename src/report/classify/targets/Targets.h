@@ -1,8 +1,8 @@
-// The table of each target.
+// The table of registers, conventions and opcodes of each target.
 //
-// `Understood` is a closed list. Add an opcode to it only if its text and the
-// other traits of its table show all registers and state that it uses. Where
-// the operands show a load or a store, the reader adds that trait by itself.
+// List an opcode as `Understood`, which lets a renaming or reordering count as
+// harmless, only if its text and its other traits show all registers and state
+// that it uses. A load or a store that the operands show needs no entry.
 #pragma once
 
 #include "../Machines.h"
