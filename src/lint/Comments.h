@@ -17,7 +17,8 @@ struct DirectiveLikeComment {
   StringRef suffix;
   /// All that follows the word and any `{LITERAL}`.
   StringRef rest;
-  /// A FIXME or a TODO stands just above, so a slip may be on purpose.
+  /// A FIXME or a TODO stands just above, so the check may be broken on
+  /// purpose.
   bool isBelowFixme = false;
   /// The comment opens with `;;` or `##`, which LLVM's tests keep for remarks.
   bool isRemark = false;
@@ -35,8 +36,8 @@ std::vector<DirectiveLikeComment> findComments(const engine::Model &test);
 /// Whether `text` reads like a sentence, and not like a compiler's output.
 bool isProse(StringRef text);
 
-/// Whether one slip of the finger turns `a` into `b`: a character that is
-/// added, lost or wrong, or two that have changed places.
+/// Whether `a` and `b` are one typo apart: a character that is added, lost or
+/// wrong, or two that have changed places.
 bool isOneSlipApart(StringRef a, StringRef b);
 
 /// A finding about `part` of `line`.

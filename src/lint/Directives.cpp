@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<StringLiteral, 7> suffixNames{
     "NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT"};
 
-/// The longest live prefix that `word` has before a `-` or `_`.
+/// The longest prefix in use that `word` starts with, followed by a `-` or `_`.
 StringRef leadingPrefixOf(StringRef word,
                           const PrefixesReadByRunLines &readers) {
   for (size_t size = word.size(); size-- > 1;)
@@ -23,7 +23,7 @@ StringRef leadingPrefixOf(StringRef word,
   return "";
 }
 
-/// The suffixes that `text` may be a slip for, such as `NEXT` for `NXET`.
+/// The suffixes that `text` may be a typo for, such as `NEXT` for `NXET`.
 std::vector<std::string> suffixesLike(StringRef text) {
   std::string upper = text.trim("-_").upper();
   StringRef name = upper;
@@ -106,7 +106,7 @@ findDetachedSuffix(const DirectiveLikeComment &comment,
   return finding;
 }
 
-/// Whether the text after a prefix has the marks of code.
+/// Whether the text after a prefix has characters typical of code, such as `%`.
 bool looksLikeCode(StringRef text) {
   return text.find_first_of("%@$={}[]<>\"") != StringRef::npos &&
          !text.starts_with("- ");

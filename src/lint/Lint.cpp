@@ -53,7 +53,7 @@ Findings lintText(StringRef text, ArrayRef<std::string> ignored) {
   engine::Model test = engine::readText(text, unread);
   if (!test.directives.empty())
     return lintTest(test, ignored);
-  // A file without a RUN line is no test, unless its only one is misspelled.
+  // A file without a RUN line is no test, so report only misspelled RUN lines.
   Findings findings;
   if (text.contains("FileCheck"))
     findings = lintTest(test, ignored);

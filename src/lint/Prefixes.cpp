@@ -49,8 +49,8 @@ findLikelyPrefixes(StringRef prefix, const PrefixesReadByRunLines &readers) {
 }
 
 /// Whether `prefix`, which `lineCount` lines have, can only be a typo for
-/// `live`. `CHECK-LE` beside `CHECK-BE` is rather the prefix of a RUN line that
-/// is gone.
+/// `live`, a prefix in use. `CHECK-LE` beside `CHECK-BE` is more likely left
+/// over from a removed RUN line.
 bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
   constexpr size_t mostCopiesOfSlip = 4;
   if (withoutCaseOrDashes(prefix) == withoutCaseOrDashes(live))
@@ -63,7 +63,7 @@ bool isSurelySlip(StringRef prefix, StringRef live, size_t lineCount) {
           std::ranges::is_permutation(prefix, live));
 }
 
-/// Whether the prefix has `CHECK` in it or starts like a live one, as
+/// Whether the prefix has `CHECK` in it or starts like a prefix in use, as
 /// `AVX-SLOW` does beside `AVX`, and `GFX9` beside `GFX11`.
 bool isKinOfLivePrefix(StringRef prefix,
                        const PrefixesReadByRunLines &readers) {

@@ -1,4 +1,4 @@
-// Who reads the checks of a test, as far as its RUN lines show.
+// Works out from a test's RUN lines which check prefixes are in use.
 #pragma once
 
 #include "recheck/engine/Model.h"

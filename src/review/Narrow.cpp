@@ -1,8 +1,10 @@
-// A function that is held back keeps its old checks, which may fail anywhere.
-// So no other function can count on the variables that those checks define. A
-// generated check defines such a variable anew, which the next full update
-// undoes. A hand-written check would stay weaker for good, so its function is
-// held back too.
+// Reduces a change to the functions that the user has accepted.
+//
+// A function that is held back keeps its old checks, which may fail, so other
+// functions cannot rely on the FileCheck variables that those checks define. In
+// generated checks, the first use of such a variable becomes a definition,
+// until the next full update. A hand-written check would stay weakened for good
+// by that, so its function is held back too.
 #include "Narrow.h"
 
 #include "recheck/testfile/Conflicts.h"
@@ -93,9 +95,10 @@ Proposal narrow(const Proposal &whole, const Proposal &named,
   while (!lines && !taken.empty())
     lines = takeFunctions(named, taken, held);
 
-  // Allow the checks of held-back functions to fail. So may those of an
-  // unchanged function, which can lack a variable, except for its `-LABEL`:
-  // without that, FileCheck would not reach the functions below.
+  // Allow the checks of held-back functions to fail. The checks of an unchanged
+  // function may fail too, since a variable that they use may now be undefined.
+  // Its `-LABEL` must still match, or FileCheck would not reach the functions
+  // below.
   engine::FunctionNamesInReports names(named);
   engine::HeldBackChanges heldBack{std::make_shared<const Proposal>(whole)};
   for (const std::string &function : llvm::make_first_range(held))

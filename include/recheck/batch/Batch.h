@@ -1,4 +1,4 @@
-// Takes many tests through an edit and the gate, side by side.
+// Edits and verifies many tests in parallel.
 #pragma once
 
 #include "recheck/batch/Discovery.h"
@@ -20,7 +20,8 @@ struct BatchOptions {
   bool fillsCache = true;
 };
 
-/// What a test has changed or would change, and the tools that it ran with.
+/// The change that is proposed for a test, and the tools and settings that the
+/// test ran with.
 struct ProposedTestChange {
   const edits::Proposal &proposal;
   const engine::TestEnvironment &env;

@@ -43,14 +43,16 @@ struct TestSearchOptions {
   /// then say where to look for them.
   std::string fromLit;
   std::optional<Shard> shard;
-  /// Pass over named files, too, if they have no header.
+  /// `--update-only`: skip any file without a `NOTE: Assertions ...` header,
+  /// even if the user has named it.
   bool updateOnly = false;
   /// The files among `paths` come from a hook, not from the user.
   bool fromHook = false;
   /// `--adopt` was given. It takes only tests that are named one by one, so a
   /// directory gets a note that its hand-written tests were passed over.
   bool adopts = false;
-  /// Take files without a header from folders and from lit, too.
+  /// Folder searches and lit's results also yield hand-written tests, which
+  /// have no `NOTE: Assertions ...` header.
   bool takesHandWritten = false;
 };
 

@@ -1,4 +1,4 @@
-// Tests, and versions of tests, that git names.
+// Asks git which tests have changed or are staged, and for their earlier texts.
 #pragma once
 
 #include "recheck/batch/Discovery.h"

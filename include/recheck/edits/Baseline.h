@@ -1,5 +1,5 @@
-// Edits that know the compiler from before the user's change. They need a
-// `TestEnvironment::counterpart`.
+// Edits that also run a test with the baseline: the compiler from before the
+// user's change. They need a `TestEnvironment::counterpart`.
 #pragma once
 
 #include "recheck/edits/Edit.h"
@@ -11,9 +11,9 @@ namespace recheck::edits {
 /// compiler change alters from those that were already out of date.
 Edit comparedWithBaseline(Edit edit);
 
-/// Makes the edit for `--precommit`, whose environment has the baseline's
-/// tools. The result applies `edit` to a test on which the two compilers
-/// differ, and `editNewFunctions` to any other.
+/// Makes the edit for `--precommit`, which writes checks with the baseline's
+/// tools. It applies `edit` to a test whose checks would differ between the
+/// baseline and the changed compiler, and `editNewFunctions` to any other.
 Edit precommit(Edit edit, Edit editNewFunctions);
 
 } // namespace recheck::edits

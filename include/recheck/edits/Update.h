@@ -12,8 +12,9 @@ struct UpdateOptions {
   std::vector<std::string> functions;
   /// Update only the functions that have no checks.
   bool onlyNew = false;
-  /// Adopt a test although one of its `-NOT` checks is violated. In mending,
-  /// add and remove `expected-*` comments.
+  /// `--force`: replace hand-written checks by generated ones even if the
+  /// output violates a `-NOT` among them. With `--mend`, allow adding and
+  /// removing `expected-*` comments.
   bool force = false;
   bool mergePrefixes = false;
   /// The most prefixes that `--merge-prefixes` may put on a RUN line; 0 for the

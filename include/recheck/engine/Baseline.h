@@ -12,15 +12,16 @@ namespace recheck::engine {
 Error requireBaselineTools(const lit::RunPlan &plan, const TestEnvironment &env,
                            Diagnostics &notes);
 
-/// Runs all FileCheck calls of `test` with `env`, which has either set of
-/// tools. Fails if the baseline lacks a compiler, or has one that cannot start.
+/// Runs `test` to get the input of each FileCheck call. `env` may have the
+/// baseline's tools or today's. Fails if the baseline lacks a compiler, or has
+/// one that cannot start.
 Expected<std::shared_ptr<exec::Runner>>
 runForComparison(const TestVersion &test, const TestEnvironment &env,
                  Diagnostics &notes);
 
-/// Finds the output that `other`, a second run of the same test, gives to a
-/// FileCheck call. `call` names that call in the plan of `own`. Null if `other`
-/// has no such call.
+/// `own` and `other` are two runs of one test, and `call` is a FileCheck call
+/// of `own`. Gives the input of the same call in `other`; null if there is
+/// none.
 const exec::OutputForFileCheck *findSameCall(const lit::CheckCall &call,
                                              const exec::Runner &own,
                                              const exec::Runner &other);

@@ -38,7 +38,7 @@ public:
   /// The generated RUN lines of all sections, in the order of the file.
   std::vector<GeneratedRunLine> runs() const;
 
-  /// The functions for whose checks the source has a place.
+  /// The functions for which a place to write checks was found in the source.
   std::set<CheckedUnitId> placedUnits() const;
 
   /// Writes the whole new test: header, source, checks and footers.
@@ -56,8 +56,8 @@ private:
   TestSections parts;
 };
 
-/// Gives `lines` the header of `draft`, and footers for just those prefixes
-/// that have no check in them.
+/// Replaces the header of `lines` by that of `draft`, and rebuilds the footers
+/// that list the unused prefixes.
 void renewHeaderAndFooter(Lines &lines, const Document &draft,
                           const OriginOfGeneratedChecks &generation);
 

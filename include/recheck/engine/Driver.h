@@ -13,14 +13,15 @@
 
 namespace recheck::engine {
 
-/// Works out a change to one text of a test. It runs that text at most once,
-/// writes nothing, and need not judge its result. May be called for several
-/// tests at once.
+/// A command's way of changing a test, such as an update or `--mend`: it takes
+/// a version of the test and proposes a new text. It runs the test at most
+/// once, writes nothing, and need not verify its result. May be called for
+/// several tests at once.
 using Edit = std::function<Expected<Proposal>(const TestVersion &,
                                               const TestEnvironment &)>;
 
-/// Takes a change that has passed the gate, and gives the part that the user
-/// accepts. If it gives nothing, the test is left alone, and `notes` say why.
+/// Takes a verified change to a test, and gives the part that the user accepts.
+/// If it gives nothing, the test is left alone, and `notes` say why.
 using ProposalFilter = std::function<std::optional<Proposal>(
     const std::string &path, const Proposal &, const TestEnvironment &,
     Diagnostics &notes)>;
@@ -43,15 +44,16 @@ struct EditTask {
 };
 
 struct EditOutcome {
-  /// The last proposal that the edit made, even if the gate then refused it.
+  /// The last change that the edit proposed, even if it then failed
+  /// verification.
   std::optional<Proposal> proposal;
   /// The warnings of the final verification (the gate), and the errors that do
   /// not keep the test from being written, as the `Contract` decides.
   Diagnostics findings;
 };
 
-/// Takes one test from its edit to its saving. After an error, the file is as
-/// it was. `named` says that the user named the file.
+/// Edits one test, verifies the result and saves it. After an error, the file
+/// is as it was. `named` says that the user named the file.
 Error drive(const TestBeforeEdit &original, bool named, const EditTask &task,
             const TestEnvironment &env, EditOutcome &outcome);
 

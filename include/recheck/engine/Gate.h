@@ -1,8 +1,8 @@
-// Judges a proposal, and writes it.
+// The *gate*: the final verification of a changed test, before it is written.
 //
-// The gate holds every change to the same two rules, whichever edit made it:
-// nothing is lost without a word, and the final text passes. It reads the RUN
-// lines from that text, as lit will.
+// Every change must meet the same two rules, whichever edit made it: no check
+// is lost without a message, and the final text passes. The RUN lines are read
+// from that final text, as lit will read them.
 #pragma once
 
 #include "recheck/engine/Contract.h"

@@ -1,5 +1,5 @@
-// The one reading of a test, which every command starts from. It runs no RUN
-// line.
+// Parses a test into the form that every command starts from. No RUN line is
+// run for this.
 #pragma once
 
 #include "recheck/engine/TestEnvironment.h"

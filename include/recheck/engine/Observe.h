@@ -36,15 +36,16 @@ enum class ReasonForWritingChecks {
   FirstChecksAsScript,
 };
 
-/// The kinds, options and comment markers with which a test's checks are
-/// generated.
+/// How a test's checks are generated: the kind of test (IR, assembly, ...), the
+/// options and the comment markers.
 struct CheckGenerationSetup {
   std::string path;
   ReasonForWritingChecks mode = ReasonForWritingChecks::Update;
   /// The kind of test that follows from the script in the header, such as `asm`
   /// for update_llc_test_checks.py. It decides where in the file the checks go.
   const TestKind *testKind = nullptr;
-  /// The kinds of the test's other RUN lines.
+  /// The kinds of test for RUN lines whose output is not of `testKind`, as when
+  /// an IR test also runs llc.
   std::vector<const TestKind *> otherKinds;
   testfile::CheckOptions options;
   testfile::Quirks quirks;

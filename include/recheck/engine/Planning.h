@@ -1,4 +1,5 @@
-// What lit would do with a test: which commands, on which checks, or none.
+// Works out which commands and FileCheck calls lit would run for a test, or why
+// it would skip the test.
 #pragma once
 
 #include "recheck/engine/TestEnvironment.h"
@@ -9,7 +10,8 @@
 
 namespace recheck::engine {
 
-/// What a test's header or an edit adds to the meaning of its RUN lines.
+/// Options that change how a test's RUN lines are read. They come from the
+/// test's header or from the edit that runs the test.
 struct RunLineReadingOptions {
   /// The value of `--tool`, a program that is to count as the compiler `role`.
   StringRef tool;

@@ -1,4 +1,4 @@
-// A change to one test: a document before, and a document after.
+// A proposed change to one test: its lines before and after.
 #pragma once
 
 #include "recheck/engine/LineEdit.h"
@@ -52,10 +52,10 @@ struct OriginOfGeneratedChecks {
   /// The generated RUN lines, with the prefixes that they have after the
   /// change.
   std::vector<GeneratedRunLine> runs;
-  /// The functions for whose checks the source has a place.
+  /// The functions for which a place to write checks was found in the source.
   std::set<CheckedUnitId> placed;
-  /// Functions for whose checks the source has a place, but that `--function`
-  /// or the like has left out.
+  /// The functions that could get checks, but that `--function` or the like has
+  /// left out.
   std::set<CheckedUnitId> leftOut;
   /// FileCheck has passed the checks on the output that they were made from.
   bool passesOnItsOutput = false;
@@ -79,7 +79,7 @@ enum class WhyOutputMayChange {
 
 class Proposal;
 
-/// What the user has left out of a proposal.
+/// The part of a proposed change that the user has not accepted.
 struct HeldBackChanges {
   std::shared_ptr<const Proposal> whole;
   /// The functions that keep their old checks, named as in an
@@ -90,16 +90,18 @@ struct HeldBackChanges {
   llvm::DenseSet<unsigned> mayFail;
 };
 
-/// How a test fares with the baseline's tools and with today's.
+/// How a test's output and checks differ between today's tools and the
+/// baseline's, which are from before the user's change.
 struct BaselineComparison {
   /// The proposal has the baseline's checks, as under `--precommit`.
   bool writesBaseline = false;
   /// The numbers of the RUN lines whose output differs between the baseline's
   /// tools and today's.
   std::set<unsigned> affectedRuns;
-  /// Set if some output differs. `own` is the edit's first proposal. `other` is
-  /// the proposal that the edit makes with the other set of tools, or null if
-  /// the edit fails with those.
+  /// Set if the baseline's tools and today's print different output. `own` is
+  /// the change first proposed with the tools in use. `other` is the change
+  /// proposed with the other set of tools, or null if the edit fails with
+  /// those.
   std::shared_ptr<const Proposal> own;
   std::shared_ptr<const Proposal> other;
   /// For each RUN line whose output differs while its checks do not, the first
@@ -134,7 +136,8 @@ public:
     std::optional<BaselineComparison> baseline;
   };
 
-  /// Lines of `after` have the numbers that they had in `before`, or none.
+  /// Each line of `after` must keep the line number that it has in `before`; an
+  /// added line has none.
   Proposal(testfile::TestFile file, Document before, Document after,
            Details details);
 

@@ -31,14 +31,15 @@ struct OptionsForProposingChecks {
   bool onlyFailing = false;
 };
 
-/// Generates the test's checks. If no draft passes FileCheck, this gives the
-/// first draft, which the gate will refuse.
+/// Generates the test's checks. If no attempt passes FileCheck, this gives the
+/// first attempt, which the final verification will refuse.
 Expected<Proposal>
 propose(const std::shared_ptr<const TestWithOutputs> &observed,
         const OptionsForProposingChecks &policy);
 
-/// The units without a label, such as MLIR's `#map` aliases, that define
-/// variables which the checks of `units` use.
+/// The pieces of output without a `-LABEL`, such as MLIR's `#map` aliases,
+/// whose checks define variables that the checks of the functions in `units`
+/// use.
 UnitSet unitsNeededBy(const UnitSet &units, const Document &draft);
 
 enum class GeneratedChecksQuality { Fails, NeedsRepairs, Plain };
@@ -48,8 +49,9 @@ struct RatedRegeneratedTest {
   GeneratedChecksQuality quality;
 };
 
-/// Gives the draft that `propose` would pick, and whether FileCheck passes it.
-/// A `SourcePreparation` uses this to compare its alternatives.
+/// Gives the regenerated test that `propose` would pick, and whether FileCheck
+/// passes it. A `SourcePreparation` uses this to compare its alternatives, such
+/// as choices of prefixes.
 Expected<RatedRegeneratedTest>
 chooseDraft(const TestWithOutputs &observed,
             const RegeneratedTestDrafter &drafter);

@@ -37,7 +37,8 @@ ArrayRef<Line> linesOfPart(ArrayRef<Line> lines, StringRef part,
                            ArrayRef<GeneratedRunLine> runs);
 
 /// Cuts a test into the sections that get checks, in the order of the file. The
-/// sections point into `setup` and `lines`, and have no outlines yet.
+/// sections point into `setup` and `lines`. Their `outline`, which says where
+/// the checks go, is still empty.
 Expected<TestSections> divide(const CheckGenerationSetup &setup,
                               ArrayRef<Line> lines,
                               ArrayRef<GeneratedRunLine> runs);

@@ -1,5 +1,5 @@
-// All of a test's processes start through an `Executor`, so that a log, a cache
-// or a test's replay can stand in between.
+// All of a test's processes start through an `Executor`, so that they can be
+// logged, watched for the cache, or faked in recheck's own unit tests.
 #pragma once
 
 #include "recheck/support/Pipeline.h"

@@ -45,7 +45,7 @@ struct Git {
   Expected<std::vector<GitDiffEntry>> diff(ArrayRef<std::string> options,
                                            ArrayRef<std::string> paths) const;
 
-  /// Fails on a path that the work tree lacks, and `range` does not change.
+  /// Fails if one of `paths` neither exists nor is changed in the git `range`.
   Error requireKnown(ArrayRef<std::string> paths, StringRef range) const;
 
   /// Fails on a path whose changes this repository cannot show: one in a

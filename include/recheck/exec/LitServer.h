@@ -1,5 +1,5 @@
-// The project's lit, started once and kept for a whole batch.
-// scripts/install/recheck_suite/ is the other side.
+// Talks to a lit process that is started once and kept for all tests. The
+// Python code that answers inside lit is in scripts/install/recheck_suite/.
 #pragma once
 
 #include "recheck/support/Diagnostic.h"

@@ -23,7 +23,7 @@
 
 namespace recheck::exec {
 
-/// What the commands of one FileCheck call gave.
+/// The output of the commands that feed one FileCheck call.
 struct OutputForFileCheck {
   /// What FileCheck would read.
   std::string text;
@@ -73,8 +73,8 @@ struct ScratchFoldersOfRunner {
   std::vector<std::string> all;
 };
 
-/// Runs one text of a test. Its `%t` and working folder are private, and last
-/// as long as the runner.
+/// Runs the RUN lines of one version of a test. Its `%t` and working folder are
+/// private, and last as long as the runner.
 class Runner {
 public:
   /// Creates the runner for a test. `additions` is called only if lit is to run
@@ -113,8 +113,9 @@ public:
   /// Whether lit passes the whole test. Nothing unless lit has run it.
   virtual std::optional<bool> verdictOfLit() const = 0;
 
-  /// Runs other commands where those of `after` ran, with its `%t`. Exit
-  /// statuses are left to the caller. Safe to call from several threads.
+  /// Runs extra `commands` in the working folder, and with the `%t`, of the RUN
+  /// line that has the FileCheck call `after`. Exit statuses are left to the
+  /// caller. Safe to call from several threads.
   virtual Expected<PipelineResult>
   runBeside(const lit::CheckCall &after, ArrayRef<lit::Command> commands,
             function_ref<bool(StringRef)> onOutput = nullptr) = 0;

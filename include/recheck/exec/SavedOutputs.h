@@ -13,7 +13,8 @@ class SavedBaselineOutputs {
 public:
   struct Cache {
     CacheStore &entries;
-    /// The executor of the runs must record their files here.
+    /// The files that the baseline's tools use. The `Executor` that starts
+    /// those tools must record them here.
     FileDependencies &files;
     /// The files that were read to find the tools.
     const FileDependencies &ofTools;

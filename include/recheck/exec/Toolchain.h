@@ -39,7 +39,8 @@ public:
   /// The same tools, except that each program in `folder` takes the place of
   /// the one with its name, even if a RUN line gives that one's full path.
   std::shared_ptr<Toolchain> withBaseline(const std::string &folder) const;
-  /// The `folder` of `withBaseline`; empty for today's tools.
+  /// The folder of baseline tools that was passed to `withBaseline`; empty if
+  /// this toolchain is not a baseline.
   const std::string &baselineFolder() const;
   /// Whether the baseline has the program that a RUN line gets for `name`.
   bool isInBaseline(StringRef name);

@@ -1,4 +1,5 @@
-// Starts the commands of a batch by forking tools that wait before `main`.
+// Saves the start-up time of tools such as llc: each is loaded once, stopped
+// before `main`, and forked for every command.
 #pragma once
 
 #include "recheck/exec/Executor.h"

@@ -34,8 +34,8 @@ struct Directive {
   }
 };
 
-/// The suffix of a kind of check, such as `-NEXT`. That of
-/// `DirectiveKind::Count` lacks its number.
+/// The suffix of a kind of check, such as `-NEXT`. For `-COUNT-2`, the number
+/// is left out.
 StringRef suffixOf(DirectiveKind kind);
 
 bool isPrefixChar(char c);

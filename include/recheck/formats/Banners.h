@@ -10,8 +10,8 @@ namespace recheck::formats {
 
 /// The parts of `Debian clang version 22.1.0 (https://...)`.
 struct CompilerVersionText {
-  /// `Debian `, with its blank. Empty if this build names no vendor, and unset
-  /// for a tool that never does.
+  /// The vendor with its trailing blank, as in `Debian `. Empty if this build
+  /// names no vendor, and unset for a tool that never does.
   std::optional<StringRef> vendor;
   /// `clang version 22.1.0`
   StringRef release;

@@ -9,7 +9,8 @@ const OutputFormat &llvmIr();
 const OutputFormat &assembly();
 const OutputFormat &machineIr();
 const OutputFormat &valueTracking();
-/// What the printers of analyses write about each function.
+/// The format of what analysis printers, such as `print<scalar-evolution>`,
+/// write about each function.
 const OutputFormat &analysisReports();
 /// What llvm-mc prints or says for each statement.
 const OutputFormat &mcListing();

@@ -25,7 +25,8 @@ struct OutputInOtherFolder {
   uint64_t device = 0;
 };
 
-/// The output of `first`, with a marker for each part that varies.
+/// Compares the outputs of two copies of a test. Gives the output of `first`,
+/// with a marker word such as `0varies1` for each part that varies.
 std::string markVariation(const OutputInOtherFolder &first,
                           const OutputInOtherFolder &second);
 

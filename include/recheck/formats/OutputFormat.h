@@ -100,16 +100,17 @@ public:
     bool hasGlobals = false;
     /// Variables keep the names that they have in the old checks.
     bool keepsOldNames = false;
-    /// The scripts list unused prefixes in a footer. Otherwise we add one only
-    /// where FileCheck would fail without it.
+    /// LLVM's update script for this format lists unused prefixes in a footer.
+    /// If false, recheck adds a footer only where FileCheck would fail without
+    /// it.
     bool scriptWritesFooter = true;
   };
 
   constexpr explicit OutputFormat(Traits traits) : traits(traits) {}
   virtual ~OutputFormat() = default;
 
-  /// Cuts a RUN line's output into units. May be called for several RUN lines
-  /// at once.
+  /// Cuts a RUN line's output into functions, or other pieces that are checked
+  /// as a whole. May be called for several RUN lines at once.
   virtual Expected<OutputUnits> split(const GeneratedRunLine &run,
                                       const SourceWithChecks &context,
                                       exec::Runner &runner) const = 0;
@@ -121,7 +122,7 @@ public:
          const SourceWithChecks &context,
          DeparturesFromScript repairs) const = 0;
 
-  /// The unit that the pattern of a `-LABEL`, or a `OutputUnit::label`, names.
+  /// The name of the function in a `-LABEL` pattern or an `OutputUnit::label`.
   virtual std::string unitInLabel(StringRef pattern) const {
     return pattern.str();
   }
@@ -148,8 +149,8 @@ public:
     return Error::success();
   }
 
-  /// `output` with the line numbers that it would have if its source, the file
-  /// at `path`, were `after`. Nothing if the output has no line numbers.
+  /// Adjusts the source line numbers in `output` to `after`, the new lines of
+  /// the file at `path`. Gives nothing if the output has no line numbers.
   virtual std::optional<std::string> renumber(StringRef /*output*/,
                                               StringRef /*path*/,
                                               ArrayRef<Line> /*after*/) const {

@@ -33,11 +33,13 @@ struct NewTestRequest {
   std::string machinePass;
   /// The values of `--variant`, each as in `NAME=FLAGS`.
   std::vector<std::string> variants;
-  /// The options that shape checks, and those about prefixes.
+  /// The options for generating the new test's checks and choosing its
+  /// prefixes.
   edits::UpdateOptions update;
 };
 
-/// The templates that come with the program, with their axes.
+/// Describes the test templates that come with recheck, and the parameters
+/// (axes) that `--set` can change in each.
 Expected<std::string> describeShippedTemplates();
 
 struct WrittenTest {
@@ -55,12 +57,12 @@ struct WrittenTest {
 Expected<WrittenTest> writeNewTest(const NewTestRequest &request,
                                    const engine::TestEnvironment &env);
 
-/// llvm-reduce runs recheck with this command, to learn whether a module still
-/// has the crash or the difference.
+/// The recheck command that llvm-reduce runs as its interestingness test: does
+/// the module still crash a tool, or make two compilers print different output?
 inline constexpr StringLiteral symptomCommand = "check-symptom";
 
-/// Runs `recheck check-symptom`, and gives its exit status: 0 if the module
-/// still has the crash or the difference.
+/// Runs `recheck check-symptom`, the interestingness test for llvm-reduce.
+/// Gives its exit status, which is 0 if the module is still interesting.
 int checkSymptom(ArrayRef<std::string> arguments);
 
 } // namespace recheck::generate

@@ -49,17 +49,20 @@ bool isInOtherLanguage(StringRef path, StringRef text);
 struct TestKind {
   /// The kind's name, as `--kind` spells it.
   StringLiteral name;
-  /// The script that the header names; empty for one of recheck's own kinds.
+  /// The update script that such a test's header names; empty for a kind of
+  /// test that only recheck generates.
   StringLiteral script = "";
-  /// The script's options beyond the common ones, in the order of its header.
-  /// A kind of our own lists all that it takes of the scripts' options.
+  /// The options that the update script takes beyond those of all scripts, in
+  /// the order in which it writes them in a header. For a kind of test without
+  /// a script: every option of LLVM's scripts that applies to it.
   StringLiteral options = "";
   /// The options of recheck's own that have no effect on this kind of test.
   StringLiteral ineffectiveOptions = "";
 
   const languages::TestLanguage &language;
   const formats::OutputFormat &format;
-  /// Whether the output is of this kind. The first kind that fits gets it.
+  /// Whether a RUN line's output belongs to this kind of test. The first kind
+  /// that accepts the output is used.
   bool (*fits)(const OutputForKindDetection &);
   /// This kind of test fits nearly all output. So it is tried last, and only in
   /// a new test or when `--kind` asks for it.
@@ -79,8 +82,9 @@ struct TestKind {
   /// The extensions of the frontend's sources. In such a file, an unknown tool
   /// counts as a frontend.
   std::vector<StringLiteral> sourceExtensions;
-  /// The extensions of the files in which the kind takes its tool's RUN lines.
-  /// Empty if any file will do.
+  /// A RUN line that calls `tool` is of this kind of test only in a file with
+  /// one of these extensions, such as `.s` for llvm-mc. Empty if any file will
+  /// do.
   std::vector<StringLiteral> onlyExtensions;
   /// In a file with this extension, such as `.mir`, this kind decides where the
   /// checks of all kinds go. One of recheck's own kinds does so even if no RUN

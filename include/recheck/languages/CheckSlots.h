@@ -11,8 +11,8 @@ namespace recheck::languages {
 struct CheckSlot {
   enum class Holds { Unit, AllUnits, LeadingGlobals, TrailingGlobals };
   Holds holds = Holds::Unit;
-  /// The function whose checks go here. For a slot of globals, the name of
-  /// their module if there are several.
+  /// The function whose checks go here. If checks of globals go here, the name
+  /// of their module if there are several.
   std::string name;
   /// The number of the source line that these checks belong to.
   unsigned line = 0;

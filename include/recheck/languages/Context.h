@@ -1,4 +1,5 @@
-// What a language or an output format may know about a test.
+// The facts about a test that `TestLanguage` and `OutputFormat` work from: its
+// source, its old checks and its options.
 #pragma once
 
 #include "recheck/languages/Memo.h"
@@ -22,7 +23,7 @@ public:
   OldChecks(ArrayRef<Line> lines, const PrefixSet &prefixes);
 
   ArrayRef<testfile::Check> all() const { return checks; }
-  /// The index of the last line that is a label of `unit`.
+  /// The index of the last line with a `-LABEL` check for the function `unit`.
   std::optional<size_t> findLabel(StringRef unit) const;
 
 private:

@@ -7,8 +7,8 @@ namespace recheck::languages {
 
 enum class SourceSyntax { IR, MIR, MLIR, C };
 
-/// Tells the syntax from the text alone. Anything unknown counts as IR, of
-/// which each line is then an item.
+/// Guesses from the text whether a source is IR, MIR, MLIR or C. An unknown
+/// language counts as IR, and each of its lines becomes a top-level item.
 SourceSyntax findSyntax(ArrayRef<Line> lines);
 
 /// A function, a declaration or the like, with the comments above it.

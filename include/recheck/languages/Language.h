@@ -1,4 +1,5 @@
-// What the source of a test decides: its comments, and where checks go.
+// What depends on a test's source language: the comment markers, and where
+// checks go.
 #pragma once
 
 #include "recheck/exec/Runner.h"
@@ -53,8 +54,9 @@ public:
   /// The comment marker of the header and the footer, for the test at `path`.
   virtual StringRef comment(StringRef path) const;
   virtual StringRef checkComment(StringRef path) const { return comment(path); }
-  /// The marker that overrules `comment` and `checkComment`, where only the
-  /// test's text can tell; else empty.
+  /// The comment marker that the text of `test` uses, for a language whose
+  /// marker the file's name does not tell; else empty. It overrules `comment`
+  /// and `checkComment`.
   virtual StringRef commentIn(StringRef /*test*/) const { return ""; }
 
   /// Sets `inLiteral` on the lines that continue a string literal.
@@ -79,8 +81,9 @@ public:
     return std::nullopt;
   }
 
-  /// Finds where the source defines each function. This may run the compiler,
-  /// so that the layout never has to.
+  /// Finds where the source defines each function, and gives a callback that
+  /// places the checks. This may run the compiler, so that the callback never
+  /// has to.
   virtual Expected<CheckSlotPlacement>
   survey(const SourceWithChecks &context, ArrayRef<CompilerOutput> compilations,
          exec::Runner &runner) const = 0;

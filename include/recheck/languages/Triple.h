@@ -11,8 +11,9 @@ StringRef findTriple(const lit::Command &compiler, ArrayRef<Line> lines);
 /// The `target triple` of the IR in `lines`, or nothing.
 StringRef findTriple(ArrayRef<Line> lines);
 
-/// The triple of the last stage that names one, else that of the source, else
-/// the `-march` of `llc`.
+/// The target of a FileCheck call: the triple of the last command in its
+/// pipeline that names one, else the source's triple, else the `-march` of
+/// `llc`.
 std::string targetOf(const lit::CheckCall &call, ArrayRef<Line> lines);
 
 } // namespace recheck::languages

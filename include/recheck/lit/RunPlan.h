@@ -31,7 +31,8 @@ struct CheckCall {
   /// The index in `RunPlan::steps` of the pipeline that this FileCheck call
   /// ends.
   size_t step = 0;
-  /// The earlier steps that seem to have made the files which this call reads.
+  /// The indices in `RunPlan::steps` of the earlier pipelines that seem to have
+  /// written the files which this call reads.
   std::vector<size_t> earlierSteps;
   /// The commands that print the input, or that wrote the file that holds it.
   std::vector<Command> producers;

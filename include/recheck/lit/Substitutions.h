@@ -110,7 +110,8 @@ Diagnostic unknownSubstitution(StringRef name);
 /// `word` with its placeholders spelled as a RUN line would.
 std::string spellPlaceholders(StringRef word);
 
-/// Fills in the placeholders that follow from `test`, the path of `%s`.
+/// Replaces the placeholders for the test's path, folder and file name in
+/// `word`. `test` is the path that `%s` stands for.
 std::string fillSource(StringRef word, StringRef test);
 
 } // namespace recheck::lit

@@ -13,8 +13,8 @@ enum class VerifierKind { Clang, Mlir };
 
 /// A command that checks its own diagnostics against `expected-*` comments.
 struct VerifyCall {
-  /// The indices of the call's step, and of its command in that step's
-  /// pipeline.
+  /// The index of the call's pipeline in `RunPlan::steps`, and of the command
+  /// within that pipeline.
   size_t step = 0;
   size_t command = 0;
   VerifierKind verifier = VerifierKind::Clang;

@@ -25,10 +25,10 @@ struct RunLinesWithEqualOutput {
   };
 
   /// The sets of RUN lines that print the same code for some function. Each set
-  /// needs prefixes that its RUN lines have and no others do, and its `lines`
-  /// of checks are written once for each of those prefixes. A set with no lines
-  /// only must not see other RUN lines' checks, as when its output lacks a
-  /// function.
+  /// must be covered by prefixes that no RUN line outside it has, and its
+  /// checks, `lines` in number, are written once under each of those prefixes.
+  /// A set with 0 `lines` needs no checks, as when its output lacks a function,
+  /// but must not see the checks of other RUN lines.
   std::vector<Group> groups;
   /// For sets of RUN lines, how many check lines `--merge-lines` would save if
   /// the set had a prefix in common.
@@ -38,7 +38,7 @@ struct RunLinesWithEqualOutput {
 struct RunLineOutputsToCompare {
   /// The output of each RUN line.
   ArrayRef<ArrayRef<OutputUnit>> outputs;
-  /// Whether the test has a place for a unit's checks.
+  /// Whether the function with this name gets checks in the test.
   function_ref<bool(StringRef)> isChecked;
   Reconcile reconcile;
   bool shareLines = false;

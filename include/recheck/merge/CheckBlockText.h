@@ -5,7 +5,7 @@
 
 namespace recheck::merge {
 
-/// The checks of one unit under one prefix.
+/// The checks of one function, or other piece of output, under one prefix.
 struct CheckBlockText {
   std::string prefix;
   /// What follows the prefix in each line, as in `-NEXT:  ret void`.

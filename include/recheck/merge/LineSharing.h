@@ -1,4 +1,5 @@
-// Writes once the lines that several blocks of one unit have in common.
+// `--merge-lines`: when a function has similar checks under several prefixes,
+// writes the common lines only once, under a shared prefix.
 #pragma once
 
 #include "recheck/merge/CheckBlockText.h"
@@ -13,8 +14,9 @@ using BlockGroup = std::vector<CheckBlockText>;
 /// interleaved into one.
 bool worthSharing(size_t common, size_t longestBlock);
 
-/// Interleaves alike blocks, where `table` has a prefix for exactly
-/// their RUN lines. Each RUN line sees the same checks in the same order.
+/// Interleaves similar blocks of checks, if `table` has a prefix that exactly
+/// their RUN lines share. Each RUN line still sees the same checks in the same
+/// order.
 std::vector<BlockGroup> shareLines(ArrayRef<CheckBlockText> blocks,
                                    const PrefixTable &table);
 

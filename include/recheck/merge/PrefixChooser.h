@@ -11,8 +11,8 @@ struct PrefixChoiceInput {
   /// Makes up the prefix name for a set of RUN lines. A set for which it finds
   /// no name gets no prefix.
   const PrefixNamer &namer;
-  /// For each RUN line, the most prefixes that it may have. Only pinned ones
-  /// can make it have more.
+  /// For each RUN line, the most prefixes that it may have. Only the `pinned`
+  /// prefixes, which must stay, can exceed this limit.
   std::vector<size_t> limits;
   /// The RUN lines of each prefix that the test has now. Such a prefix is
   /// dropped only if that adds no check line.
@@ -22,8 +22,8 @@ struct PrefixChoiceInput {
   /// The current prefixes whose checks must not move to a prefix that more RUN
   /// lines share.
   std::vector<RunSet> guarded;
-  /// Let two prefixes share a RUN line only if one of them is on all RUN lines
-  /// of the other.
+  /// Prefixes must form a hierarchy: two may share a RUN line only if one of
+  /// them is on all RUN lines of the other.
   bool nested = false;
 };
 

@@ -56,10 +56,11 @@ public:
   /// disagree, or lack it.
   const OutputUnit *find(StringRef prefix, StringRef name) const;
 
-  /// The names that the first RUN line with `prefix` prints, in its order.
+  /// The names of the functions that the first RUN line with `prefix` prints,
+  /// in the order of its output.
   ArrayRef<StringRef> namesOf(StringRef prefix) const;
 
-  /// The indices of the columns that have `prefix`.
+  /// The indices in `columns` of the RUN lines that have `prefix`.
   ArrayRef<size_t> columnsOf(StringRef prefix) const;
 
 private:
@@ -88,7 +89,7 @@ private:
   std::deque<OutputUnit> reconciled;
 };
 
-/// Orders each column's prefixes by how many columns share them.
+/// Sorts each RUN line's prefixes so that the most widely shared come first.
 void preferSharedPrefixes(std::vector<PrefixTable::Column> &columns);
 
 } // namespace recheck::merge

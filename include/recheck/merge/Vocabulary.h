@@ -71,8 +71,8 @@ public:
                        ArrayRef<CustomaryPrefixName> customary,
                        ArrayRef<OptionWords> ofRuns);
 
-  /// Whether the other RUN lines of `wider` only add options to those of
-  /// `runs`.
+  /// Whether each other RUN line of `wider` has the options of one of `runs`
+  /// and some more, as `llc -mattr=+avx` has beside a plain `llc`.
   bool arePlainAmong(const RunSet &runs, const RunSet &wider) const;
 
   /// Where the option that `word` stands for comes in the command of `run`.

@@ -1,5 +1,5 @@
-// Gathers the records of a run, or of saved runs, and writes the files asked
-// for.
+// Gathers the results of the tests, from a run or from saved results files, and
+// writes the JSON and HTML reports.
 #pragma once
 
 #include "recheck/report/Console.h"

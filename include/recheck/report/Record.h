@@ -20,7 +20,8 @@ enum class ChangeClass {
   Removed,
 };
 
-/// The name of a class or a flag: in JSON and options, and in words.
+/// The two names of a `ChangeClass` or of a review flag: one for JSON and
+/// options, and one for people to read.
 struct JsonKeyAndDisplayTitle {
   StringLiteral key;
   StringLiteral title;
@@ -101,8 +102,8 @@ struct ReviewFlag {
 
 /// With a baseline: why the checks of a function change.
 enum class ChangeCause {
-  /// The baseline still passes the old checks, or the function is new and the
-  /// two compilers differ on it.
+  /// The user's compiler change is the cause: the baseline still passes the old
+  /// checks, or the function is new and the two compilers differ on it.
   Change,
   /// The test was already stale: the baseline would get the same new checks.
   Stale,
@@ -117,9 +118,9 @@ inline constexpr std::array<StringLiteral, 3> causeNames{"change", "stale",
 enum class WhetherToComputeDiffs {
   Counts,
   Diffs,
-  /// Diffs of the old checks against all that is written, even where a check
-  /// was out of date before the user's compiler change. A review shows these,
-  /// since the user accepts the whole change.
+  /// Diffs from the old checks to the new ones, including checks that were out
+  /// of date before the user's compiler change. A review shows these, since the
+  /// user accepts the whole change.
   AsWritten,
 };
 

@@ -17,8 +17,9 @@ struct ReporterOptions {
   bool quiet = false;
   /// Show progress, and end with totals.
   bool summarizes = true;
-  /// Compare the old checks with the new, as the code that they stand for. That
-  /// makes no sense if the compiler's output is the same, as for `lint --fix`.
+  /// Report how the checked code has changed, by comparing the old checks with
+  /// the new. That makes no sense if only the checks were corrected, as by
+  /// `lint --fix`.
   bool comparesCode = true;
   /// Show progress even if `summarizes` is false.
   bool showsProgress = false;
@@ -34,8 +35,7 @@ public:
       : console(options.color), options(options),
         collector(options.jsonPath, options.htmlPath) {}
 
-  /// Fails if the results could not go where they are wanted, which is better
-  /// known before a long run.
+  /// Fails if a report file cannot be written. Call this before a long run.
   Error checkOutputs() const;
 
   void start(ArrayRef<batch::FoundTest> tests,

@@ -21,12 +21,13 @@ template <typename Item, size_t Capacity = 10> struct Shortlist {
   size_t total = 0;
 };
 
-/// Text of a hand-written check that gave way to other text. One side may be
-/// empty.
+/// A piece of a hand-written check that `--mend` has replaced, and its
+/// replacement. One side may be empty.
 struct CheckTextEdit {
   std::string from;
   std::string to;
-  /// Set if `from` and `to` are severities: how the diagnostic's text starts.
+  /// Set if an `expected-*` comment changes its severity, as from `warning` to
+  /// `error`: the start of the message that the comment expects.
   std::optional<std::string> diagnostic;
 
   auto operator<=>(const CheckTextEdit &) const = default;
@@ -38,8 +39,8 @@ struct RunSummary {
   struct Finding {
     std::string path;
     FunctionChange change;
-    /// If this is the worst change of its test: how many other such changes the
-    /// test has.
+    /// A list shows only the worst change of each test. This is how many more
+    /// changes of the same test would qualify for the list.
     size_t others = 0;
 
     bool operator<(const Finding &other) const;
@@ -72,12 +73,12 @@ struct RunSummary {
   /// The changes were found in git, not made by a run.
   bool isFromGit = false;
   std::array<size_t, outcomeNames.size()> outcomes{};
-  /// How many changes have each class, and each flag.
+  /// How many changes are of each `ChangeClass`, and have each review flag.
   std::array<size_t, changeClassNames.size()> classes{};
   std::array<size_t, flagNames.size()> flags{};
   size_t withChangedInput = 0;
-  /// Like `classes`, without the changes of `expected-*` comments, which are no
-  /// instructions.
+  /// Like `classes`, but counts only changes of checked code, and not those of
+  /// `expected-*` comments.
   std::array<size_t, changeClassNames.size()> codeClasses{};
   size_t withChangedExpectations = 0;
   size_t heldBack = 0;
@@ -107,7 +108,8 @@ struct RunSummary {
   Shortlist<Message> drift;
   /// The new functions that both compilers turn into the same code.
   Shortlist<Message> unaffectedFunctions;
-  /// The RUN lines whose output has changed where no check looks.
+  /// The RUN lines whose output differs from the baseline's, although their
+  /// checks stay the same.
   Shortlist<Message> unnoticed;
   /// Each change of opcodes, with the number of functions that have it.
   std::map<OpcodeEdit, size_t> edits;

@@ -26,8 +26,8 @@ struct FunctionToReview {
 using ReviewJudge =
     std::function<std::optional<std::string>(const FunctionToReview &)>;
 
-/// A judge that accepts a function if each of its changes is of one of
-/// `classes` and has no flag.
+/// Makes a callback that accepts a function if each change of its checks is of
+/// one of `classes`, such as `renamed`, and is not flagged as suspicious.
 ReviewJudge byClass(std::vector<report::ChangeClass> classes);
 
 /// A filter that keeps the changes of the functions that `judge` accepts. The

@@ -1,4 +1,5 @@
-// Asks the user about one item after another.
+// The interactive review: asks the user about one changed function after
+// another.
 #pragma once
 
 #include "recheck/report/Console.h"

@@ -18,7 +18,8 @@ std::string digestOfAll(ArrayRef<std::string> parts);
 class CacheStore {
 public:
   struct Key {
-    /// Names the entry's file. Saving under the same slot replaces the entry.
+    /// Names the entry's file. A value saved with the same `slot` replaces the
+    /// entry, whatever its `digest`.
     std::string slot;
     /// A hash of all else that the value depends on, apart from files.
     std::string digest;

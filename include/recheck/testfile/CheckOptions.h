@@ -1,4 +1,5 @@
-// The options that shape checks, read and written as the scripts do.
+// The options that affect generated checks, such as `--check-globals`. They are
+// parsed and written in headers as LLVM's update scripts do it.
 #pragma once
 
 #include "recheck/support/LLVM.h"
@@ -134,8 +135,8 @@ std::string expandAbbreviation(StringRef word,
 
 Error applyOptions(ArrayRef<HeaderOptionUse> uses, CheckOptions &options);
 
-/// The options of `which` that differ from their defaults, as a header spells
-/// them.
+/// Spells the options listed in `which` as a test's header records them,
+/// leaving out those that have their default value.
 std::string spellOptions(const CheckOptions &options, const Quirks &quirks,
                          ArrayRef<const HeaderOptionSpec *> which);
 

@@ -1,7 +1,7 @@
 // A test as lines of source, and blocks of checks between them.
 //
-// The lines are kept in one list, since FileCheck and the file want them so.
-// Blocks are ranges of that list, and follow from the owners of the lines.
+// All lines are kept in one list, in the order of the file. A block is a range
+// of that list whose checks have the same function and prefix (`Line::owner`).
 #pragma once
 
 #include "recheck/filecheck/Directive.h"
@@ -26,7 +26,7 @@ struct Check : filecheck::Directive {
   bool hasContent() const;
 };
 
-/// The checks among `lines`, which must have been given their owners.
+/// The checks among `lines`. `Line::owner` must be set, as by `assignOwners`.
 std::vector<Check> findChecks(ArrayRef<Line> lines);
 
 /// A run of adjacent checks that belong to one function (or other unit) and

@@ -43,9 +43,9 @@ Expected<HeaderOptionUses>
 parseHeaderOptions(const Header &header,
                    ArrayRef<const HeaderOptionSpec *> ofScript);
 
-/// The header for `options`. Those that the script accepts go after
-/// `UTC_ARGS:`, and those of `others` on the `recheck:` line. With no `script`,
-/// all go there.
+/// Makes the header lines that record `options`. The options in `ofScript`,
+/// which the update script accepts, go after `UTC_ARGS:`, and those in `others`
+/// on the `recheck:` line. With no `script`, all go on the `recheck:` line.
 Lines makeHeader(StringRef script, ArrayRef<const HeaderOptionSpec *> ofScript,
                  ArrayRef<const HeaderOptionSpec *> others,
                  const CheckOptions &options, const Quirks &quirks,

@@ -16,8 +16,8 @@ struct HowFileCheckReadsChecks {
   std::vector<std::string> commentPrefixes;
   /// The part of a `split-file` test that has its checks; empty if none.
   std::string part;
-  /// The unit that the pattern of a `-LABEL` names. If unset, the pattern is
-  /// the name.
+  /// Extracts the function's name from the pattern of a `-LABEL`. If unset, the
+  /// whole pattern is the name.
   std::function<std::string(StringRef)> unitInLabel;
   /// Whether a check with this pattern belongs to the `-LABEL` below it, as
   /// `Function Attrs:` does. If the check is itself the label of some data,
@@ -26,15 +26,18 @@ struct HowFileCheckReadsChecks {
   std::function<bool(StringRef)> leadsIntoLabel;
 };
 
-/// Gives each check to the function of the `-LABEL` above it, if no source
-/// stands between them and some FileCheck call reads both. Where calls share a
-/// prefix, the first of `readers` says how its labels are read.
+/// Assigns each check to the function of the `-LABEL` above it, if no source
+/// stands between them and some FileCheck call reads both lines. If several
+/// calls have a label's prefix, the first in `readers` extracts the function's
+/// name.
 void assignOwners(Lines &lines, ArrayRef<HowFileCheckReadsChecks> readers);
 
-/// Gives each unit the name that `rename` returns for it.
+/// Renames the function that each check belongs to, as `rename` says. The text
+/// of the lines does not change.
 void renameUnits(Lines &lines, function_ref<StringRef(StringRef)> rename);
 
-/// Tells apart units of one name, as in `f (chunk 3)`. `detail` may be empty.
+/// Appends `detail`, unless it is empty, to tell apart functions that have the
+/// same name: `f (chunk 3)`.
 std::string qualifiedName(StringRef name, StringRef detail);
 
 /// Undoes `qualifiedName`: `f` for `f (chunk 3)`.

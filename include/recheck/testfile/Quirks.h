@@ -19,8 +19,9 @@ struct ScriptQuirks {
   /// The script leaves this machine's path in a `DIFile` whose directory is
   /// empty. Such a check would fail elsewhere, so we hide the path.
   bool leaksBarePaths = false;
-  /// The script takes the types for TBAA variables from the first stage of a
-  /// pipeline, although a later one may number the nodes anew.
+  /// The script names TBAA variables after the types in the output of a
+  /// pipeline's first command, although a later command may renumber the
+  /// metadata nodes.
   bool typesFromFirstStage = false;
   /// The script applies `--filter` to MIR, where the others only record it.
   bool filtersMir = false;
@@ -47,7 +48,8 @@ struct Quirks {
   // The quirks that depend on the test's format version.
   /// A label has the return type, and the arguments are checked.
   bool typedLabels = false;
-  /// A label ends in the `(` that would else open its `-SAME` line.
+  /// The `(` before a function's arguments ends the `-LABEL` line, instead of
+  /// starting the `-SAME` line.
   bool parenthesisInLabel = false;
   /// `--check-globals` defaults to `smart`, so the metadata that functions
   /// refer to is checked without an option.
@@ -68,15 +70,16 @@ struct Quirks {
   /// Old checks that mention basic blocks are paired with new ones, so that
   /// their variables keep their names.
   bool blockCapturesPairUp = false;
-  /// Only the directory of a `DIFile` is hidden, and not what follows it.
+  /// In a `!DIFile`, the `{{.*}}` for the directory does not also swallow the
+  /// later fields, such as the checksum.
   bool keepFileChecksums = false;
   /// An llc line with `-stop-after=` gets checks of MIR in a test of assembly.
   bool mirBesideAsm = false;
   /// A function is found although no comment follows its label.
   bool optionalArmLabelComments = false;
   bool optionalWasmLabelComments = false;
-  /// The name of an AArch64 function must have a letter first, or after one
-  /// `_`.
+  /// The script finds an AArch64 function only if its name starts with a
+  /// letter, or with one `_` and a letter.
   bool lettersFirstInAArch64 = false;
   /// An AArch64 function may have any number of `_` before its first letter, as
   /// `__f` does.
@@ -91,11 +94,12 @@ struct Quirks {
   bool miFlagsOf23 = false;
   /// Every script applies `--filter` to MIR, as in `ScriptQuirks::filtersMir`.
   bool mirFilters = false;
-  /// Dumps of VPlans are reports, and their values get captures.
+  /// The analysis script checks VPlan dumps, and captures values such as
+  /// `vp<%1>`.
   bool vplan = false;
   /// The checks of one MC statement are sorted by prefix.
   bool mcSortedPrefixes = false;
-  /// `--sort` works on bytes for the disassembler.
+  /// The MC script's `--sort` also works on disassembler tests (`.txt`).
   bool mcSortDisassembly = false;
   /// The MC script expands a template in the test's opening comments (`INSTS=`)
   /// into the instructions to test.

@@ -24,7 +24,7 @@ struct LineReplacement {
 std::vector<LineReplacement> findReplacements(const Document &before,
                                               const Document &after);
 
-/// `old`, with those of its `replacements` that `isTaken` accepts.
+/// Applies to the lines `old` those `replacements` that `isTaken` accepts.
 Lines applyReplacements(ArrayRef<Line> old,
                         ArrayRef<LineReplacement> replacements,
                         function_ref<bool(const LineReplacement &)> isTaken);

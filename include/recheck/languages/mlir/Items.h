@@ -18,7 +18,8 @@ inline constexpr StringLiteral unnamedOperations = "<operations>";
 
 struct MlirTopLevelItem {
   enum class Sort {
-    /// An operation with a symbol, or only the first line of such a module.
+    /// An operation that defines a symbol, such as `func.func @f`. For a named
+    /// module, the item is only its first line.
     Symbol,
     /// Consecutive operations that define no symbol, or the first line of a
     /// module without one.

@@ -1,4 +1,5 @@
-// The chunks and items of a test's source, and what their units are called.
+// An MLIR test's source, cut into `-split-input-file` chunks and their
+// top-level operations, with a unique name for each that gets checks.
 #pragma once
 
 #include "recheck/languages/Context.h"
