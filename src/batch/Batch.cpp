@@ -118,8 +118,9 @@ bool isFoundByRunning(const Diagnostic &failure) {
                             failure.code);
 }
 
-/// Takes one test through the driver. Gives the proposal if the test has
-/// changed, or if changes are held back.
+/// Runs the edit on one test, and records the outcome in `result`. Gives the
+/// proposed change if the test's text changes, or if some of its changes are
+/// held back and not written.
 std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
                                          std::string bytes,
                                          const engine::EditTask &task,
@@ -136,7 +137,8 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
     result.diagnostics = proposal->details().notes;
     result.compilers = edits::compilersOf(*proposal, env);
   }
-  // Mending generates no checks, so its compilers are those of the RUN lines.
+  // Mending (fixing only the failing checks) generates no checks, so the
+  // proposal names no compilers. Take the compilers from the RUN lines.
   if (task.contract.changesOnlyFailing && result.compilers.empty() &&
       (failure.empty() || isFoundByRunning(failure.front())))
     result.compilers = edits::compilersOf(

@@ -35,9 +35,9 @@ std::string digestOfSettings(const engine::SuiteSettings &settings) {
   return digestOfAll(parts);
 }
 
-/// Today's date, for the cache key, if the test may depend on it; else empty. A
-/// tool's look at the clock cannot be watched. But checks that match today's
-/// date must spell out the year, and their result is good for today only.
+/// Today's date, for the cache key, if the test may depend on it; else empty.
+/// recheck cannot see whether a tool reads the clock. So a test counts as
+/// depending on the date if it has the current year, `__DATE__` or `__TIME`.
 std::string dateIfMentioned(StringRef test) {
   llvm::sys::TimePoint<> now = std::chrono::system_clock::now();
   std::string today = llvm::formatv("{0:%F}", now);

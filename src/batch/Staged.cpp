@@ -39,7 +39,7 @@ Expected<std::vector<GitDiffEntry>> listStaged(ArrayRef<std::string> paths,
   return listing;
 }
 
-/// Tells from the start of a file whether it is worth keeping.
+/// Tells from the start of a staged file whether it may be a test.
 using TestDetector = bool (*)(StringRef start);
 
 bool hasHeader(StringRef start) {
@@ -53,7 +53,8 @@ bool mayBeHandWritten(StringRef start) {
          (start.size() >= testfile::headerSearchSize && !start.contains('\0'));
 }
 
-/// The files that git stores in another form than a checkout gives them.
+/// The files that have a git `filter` attribute, as under Git LFS. git stores
+/// those in another form than a checkout gives them.
 Expected<llvm::StringSet<>> findFiltered(ArrayRef<GitDiffEntry> files,
                                          const std::string &top,
                                          const Git &git) {

@@ -17,7 +17,7 @@ public:
   CurrentAndBaselineEnvironments(const CurrentAndBaselineEnvironments &) =
       delete;
 
-  /// The environment that the edit and the gate are to use.
+  /// The environment in which the test is edited and the result verified.
   const engine::TestEnvironment &forEdit() const {
     return usesBaselineTools ? *baseline : *today;
   }

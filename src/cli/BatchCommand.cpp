@@ -21,9 +21,9 @@ namespace {
 using Mode = report::ReporterOptions::Mode;
 
 constexpr size_t mostPathsInCommand = 20;
-/// In a batch of at least `manyTests`, a tool is kept warm from its second
-/// start, since it will probably run again. In a smaller batch, it first starts
-/// cold `coldStartsOfFew` times.
+/// In a batch of at least `manyTests`, a tool is kept warm (loaded once, and
+/// forked for each command) from its second start, since it will probably run
+/// again. In a smaller batch, it first starts normally `coldStartsOfFew` times.
 constexpr size_t manyTests = 8;
 constexpr unsigned coldStartsOfFew = 6;
 
@@ -68,7 +68,8 @@ int runAccepting(BatchCommand command, engine::EditTask task) {
   return runBatch(std::move(command), std::move(task));
 }
 
-/// Says how to go on after the baseline's checks have been written.
+/// The message that tells the user how to commit the checks that `--precommit`
+/// has generated with the tools from before the user's change.
 std::string describePrecommit(const BatchCommand &command) {
   const std::string &baseline = command.settings.baseline;
   std::string value =
@@ -173,7 +174,8 @@ int runBatch(BatchCommand command, engine::EditTask task) {
   if (Diagnostics notes = consultLit(tests, resolver); !notes.empty())
     reporter.deliver({.diagnostics = std::move(notes)});
   // Updating a single test does not fill the cache: the user expects the test
-  // to change, and watching its compiler start would cost a tenth more.
+  // to change, and recording the files that its compiler reads would make the
+  // run a tenth slower.
   command.schedule.fillsCache = tests.size() > 1 || !task.saves;
   reporter.start(tests, std::move(passedOver));
   exec::WarmExecutor warm(tests.size() < manyTests ? coldStartsOfFew : 1);

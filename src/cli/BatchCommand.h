@@ -16,16 +16,16 @@ struct BatchCommand {
   bool staged = false;
   /// If set, take the tests under those paths that differ from this revision.
   std::string changedSince;
-  /// For `--accept`: if not empty, write only the unflagged changes of these
-  /// classes.
+  /// For `--accept`: if not empty, write only the changes of these classes, and
+  /// only those that the report does not flag for a closer look.
   std::vector<report::ChangeClass> accepted;
   struct Review {
     bool asksAgain = false;
   };
   /// Set to ask the user about each change.
   std::optional<Review> review;
-  /// Write the checks of `settings.baseline`, in the tests that the user's
-  /// change affects.
+  /// For `--precommit`: in the tests that the user's change affects, generate
+  /// checks with the tools from before that change (`settings.baseline`).
   bool precommits = false;
   bool warmsTools = true;
   /// All options that can change a test's result; unset if results must not be

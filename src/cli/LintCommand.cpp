@@ -38,7 +38,8 @@ public:
       : command(options.batch),
         resolver(command.settings, kinds::allKinds(), executor) {}
 
-  /// The tests that have findings or faults.
+  /// Lints the tests. Gives those that have findings, or errors such as an
+  /// unreadable file.
   Expected<std::vector<LintedTest>> run() {
     if (command.staged || !command.changedSince.empty()) {
       if (Error error = askGitForTests(command, executor))

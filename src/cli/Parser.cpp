@@ -27,9 +27,10 @@ std::string describeCheckOptions() {
   return text;
 }
 
-/// Moves the options that shape checks to `uses`, and all other words to
-/// `others`. These options have the scripts' grammar, which CLI11 cannot
-/// express: a list of values ends at the first word that is a test.
+/// Moves the options that a test's header can record, such as
+/// `--check-globals`, to `uses`, and all other words to `others`. These options
+/// are parsed as in LLVM's update scripts, which CLI11 cannot express: a list
+/// of values ends at the first word that is a test.
 Error takeCheckOptions(Arguments arguments, testfile::HeaderOptionUses &uses,
                        std::vector<std::string> &others) {
   std::vector<const testfile::HeaderOptionSpec *> known =

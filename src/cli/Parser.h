@@ -37,7 +37,7 @@ void addModeFlags(CLI::App &app, report::ReporterOptions &options);
 
 /// Parses `arguments` with `app`. Gives an exit status if the command is over:
 /// after `--help`, or a mistake. With `checkOptions`, also takes the options
-/// that shape checks.
+/// that a test's header can record, such as `--check-globals`.
 std::optional<int>
 parseArguments(CLI::App &app, Arguments arguments,
                testfile::HeaderOptionUses *checkOptions = nullptr,

@@ -14,7 +14,8 @@ namespace {
 using namespace report;
 
 struct ReportOptions {
-  /// Saved results; or with a `range`, the files and folders to look at.
+  /// The files of saved results to report on. With `--git`, the test files and
+  /// folders to compare instead.
   std::vector<std::string> paths;
   /// The revisions of `--git`, as `batch::forEachRevised` takes it.
   std::optional<std::string> range;

@@ -13,7 +13,8 @@ namespace {
 
 int runRewrite(CLI::App &app, Arguments arguments, const edits::Edit &edit,
                bool asScript = false) {
-  // Handle one test at a time, since a script may speak to the user.
+  // Handle one test at a time, since `recheck body` runs a script from the
+  // test, which may print messages, or opens an interactive shell.
   BatchCommand command{.schedule = {.jobs = 1},
                        .report = {.summarizes = false},
                        .writingCommand = app.get_name()};

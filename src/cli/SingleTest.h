@@ -6,8 +6,9 @@
 
 namespace recheck::cli {
 
-/// Calls `work` with the environment of the test at `path`, which need not
-/// exist. Under `--baseline`, that environment has a counterpart.
+/// Calls `work` with the tools and settings for the test at `path`, which need
+/// not exist. Under `--baseline`, their `counterpart` has the tools from before
+/// the user's change.
 Error withEnvironmentOf(
     const std::string &path, config::CommandLineSettings flags,
     function_ref<Error(const engine::TestEnvironment &)> work);

@@ -34,8 +34,9 @@ struct Configuration {
   bool isExcluded(StringRef absolute) const;
 };
 
-/// Reads a `.recheck.yaml`. `path` must be absolute; errors name it. A tool can
-/// act like one of `roles`.
+/// Reads a `.recheck.yaml`. `path` must be absolute; errors name it. `roles`
+/// are the known tools, such as `opt`, that the file may say a project's own
+/// tool acts like.
 Expected<Configuration> readConfiguration(StringRef path,
                                           ArrayRef<StringRef> roles);
 

@@ -1,4 +1,5 @@
-// Where a folder lies, and the settings that follow from that alone.
+// Finds the checkout, lit suite and `.recheck.yaml` that a folder lies in, and
+// the settings that follow from those without asking lit.
 #pragma once
 
 #include "Configuration.h"
@@ -15,7 +16,8 @@ template <typename Value> struct ValueWithOrigin {
   std::string origin = "default";
 };
 
-/// What a folder takes from itself and from the folders above it.
+/// The `.recheck.yaml`, checkout and lit suite that apply to a folder, as found
+/// in the folder itself or above it.
 struct InheritedFolderInfo {
   /// The folder's path with links resolved, so that all ways to a test lead to
   /// the same settings.
@@ -40,7 +42,8 @@ bool isWithin(StringRef path, StringRef top);
 /// Whether `folder` itself holds a configuration file of lit, of any kind.
 bool hasLitConfiguration(StringRef folder);
 
-/// Adds what `here.folder` holds to what `here` has from the folders above.
+/// Updates `here`, which starts with the parent folder's values, for any
+/// `.recheck.yaml`, checkout or lit suite that begins in `here.folder`.
 void lookAround(InheritedFolderInfo &here, ArrayRef<StringRef> roles);
 
 Expected<ValueWithOrigin<Folders>>

@@ -21,8 +21,8 @@ namespace {
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
-/// Compilers that are saved besides the tools that the kinds of test name, if
-/// the build has them.
+/// Further tools that a saved baseline includes if the build has them, besides
+/// the usual ones such as opt, llc and clang.
 constexpr std::array<StringLiteral, 7> otherCompilers{
     "bbc", "clang-tidy", "fir-opt", "flang", "lld", "llvm-mca", "tco"};
 

@@ -124,7 +124,8 @@ struct SettingsResolver::State {
   /// The folder in which the lit that has started us answers requests.
   StringRef handedOver = std::getenv("RECHECK_LIT_SERVER");
   std::map<LitQuestionAboutFolder, LitAnswerForFolder> answers;
-  /// Those answers that have a setup or a failure, by folder.
+  /// lit's answers by folder, for the folders where lit either said how tests
+  /// run or failed.
   std::map<std::string, const LitAnswerForFolder *> suiteFolders;
 };
 

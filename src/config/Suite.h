@@ -12,7 +12,8 @@
 
 namespace recheck::config {
 
-/// How a suite runs tests. Many folders share one.
+/// The substitutions, environment and features with which a lit suite runs
+/// tests. Many folders share one such setup.
 struct LitSuiteSetup {
   std::shared_ptr<const std::vector<lit::SuiteSubstitution>> rules;
   std::optional<unsigned> recursionLimit;

@@ -74,7 +74,8 @@ Expected<PipelineResult> runAgain(const llvm::json::Object &command,
             {.folder = textOf(command.get("folder")), .timeout = timeout}});
 }
 
-/// Asks lit what its configurations have used so far.
+/// Asks lit which inputs, such as files and commands, its configuration files
+/// have used so far.
 Expected<llvm::json::Object> askForInputs(exec::LitServer &lit,
                                           std::chrono::seconds timeout) {
   exec::LitRequest request("inputs");
@@ -139,8 +140,8 @@ bool SuiteCacheEntry::printsTheSame(const llvm::json::Value &recorded) {
       llvm::expectedToOptional(runAgain(*command, files, timeout));
   if (!result || !isAsRecorded(*result, *command))
     return false;
-  // A program that is not built on LLVM is not watched, and so is run every
-  // time.
+  // The store fails for a program that is not built on LLVM, whose file
+  // accesses are not recorded. Such a command is run again every time.
   llvm::consumeError(cache.store(commandKey, files, ""));
   return true;
 }

@@ -13,8 +13,9 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// The functions that have a `-LABEL` check, by prefix. A unit of output for
-/// which no `-LABEL` can be written counts if it has any check.
+/// The functions that have a `-LABEL` check, by prefix. A function or other
+/// section of output for which no `-LABEL` can be written counts if it has any
+/// check.
 class LabelledFunctions {
 public:
   LabelledFunctions(const Document &document, ArrayRef<GeneratedRunLine> runs) {
@@ -179,8 +180,9 @@ private:
         }
   }
 
-  /// Among the prefixes of `run` whose RUN lines disagree on `unit`, finds the
-  /// one with the fewest RUN lines, and gives their line numbers.
+  /// Among the prefixes of `run` whose RUN lines print different output for the
+  /// function `unit`, finds the one with the fewest RUN lines, and gives their
+  /// line numbers.
   std::vector<unsigned> disagreeingLines(const GeneratedRunLine &run,
                                          const merge::OutputUnit &unit) {
     std::vector<unsigned> narrowest;

@@ -40,9 +40,9 @@ PrefixSet prefixesIn(ArrayRef<Line> lines) {
   return prefixes;
 }
 
-/// The footer for the prefixes that have no check in `lines`. If the format's
-/// script writes a footer, `isUsed` says which prefixes that script would count
-/// as used.
+/// The "These prefixes are unused" footer, for the prefixes that have no check
+/// in `lines`. If LLVM's update script for the output writes such a footer,
+/// `isUsed` says which prefixes that script would count as used.
 Lines footerFor(const CheckGenerationSetup &setup,
                 ArrayRef<GeneratedRunLine> runs, StringRef part,
                 ArrayRef<Line> lines,

@@ -7,9 +7,9 @@ namespace recheck::engine {
 namespace {
 
 /// The most rounds in which a test is updated again from its own result, until
-/// the text stops changing. Two rounds let line numbers in the output settle,
-/// two more show that something else varies, and the rest settle the patterns
-/// written for that.
+/// the text stops changing. Two rounds let line numbers in the output settle.
+/// Two more show that the output depends on something else, such as the test's
+/// path, and the rest settle the regexes written for the varying text.
 constexpr unsigned maxRounds = 7;
 
 Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {

@@ -10,8 +10,9 @@ namespace recheck::engine {
 
 // Whether each RUN line still checks each function.
 
-/// Compares the functions that each generated RUN line checks. Gives errors for
-/// those that would be lost, and warnings for gaps that were there.
+/// Compares which functions each RUN line checks before and after the change.
+/// Gives errors for functions that would lose their generated checks, and
+/// warnings for those that had none before either.
 Diagnostics compareCoverage(const Document &before, const Document &after,
                             const OriginOfGeneratedChecks &generation,
                             const Contract &contract);
@@ -20,15 +21,16 @@ Diagnostics compareCoverage(const Document &before, const Document &after,
 /// replace.
 Diagnostics quoteLostChecks(const Proposal &proposal);
 
-/// Quotes what generation takes from a test besides checks. The scripts drop
-/// some comments, and `--unique` and templates drop statements.
+/// Gives warnings that quote the lines other than checks that regenerating
+/// removes from a test. LLVM's update scripts drop some comments, and
+/// `--unique` and `TEMPLATE:` blocks drop statements.
 Diagnostics quoteLostSource(const Proposal &proposal);
 
 // The new text of the test must pass when it is run.
 
-/// Runs the proposal's text, as `test` has it. Fails if a check that the
-/// proposal adds would fail. Otherwise gives an error for each other line that
-/// fails, at its number in the new text.
+/// Runs the RUN lines of `test`, which holds the proposed new text. Fails if a
+/// check that the proposal adds would fail. Otherwise gives an error for each
+/// other line that fails, at its number in the new text.
 Expected<Diagnostics> runFinalText(const TestVersion &test,
                                    const Proposal &proposal,
                                    const Contract &contract,

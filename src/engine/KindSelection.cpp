@@ -38,7 +38,8 @@ public:
   }
 
 private:
-  /// A RUN line that has run, and the kind that its output fits, if any.
+  /// A RUN line that has run, and the kind of test (IR, assembly, ...) that its
+  /// output looks like, if any.
   struct Candidate {
     const TestKind *fitting;
     GeneratedRunLine run;
@@ -162,9 +163,9 @@ private:
     return request.isNew && (isAlone || ownership.awaitsChecks(call));
   }
 
-  /// For output that looks like no known kind: the kind of test that belongs to
-  /// the RUN line's compiler, such as assembly for llc. That kind will report
-  /// what is wrong with the output.
+  /// For output that recheck does not recognise: the kind of test that belongs
+  /// to the RUN line's compiler, such as assembly for llc. Parsing the output
+  /// as that kind will then report what is wrong with it.
   const TestKind *kindOfTool(GeneratedRunLine &run) const {
     const lit::Command *known = compilerOf(*run.source);
     if (known == nullptr)
@@ -174,8 +175,9 @@ private:
     return std::ranges::find(all, StringRef(known->role), &TestKind::tool);
   }
 
-  /// Whether another program prints the output, as in `llvm-mc -filetype=obj |
-  /// llvm-nm`. The MC kind would wrongly take that text for its own.
+  /// Whether a program other than the compiler prints the output, as in
+  /// `llvm-mc -filetype=obj | llvm-nm`. That text must not be parsed as
+  /// llvm-mc's output.
   static bool isDumpedByAnother(const TestKind &ofTool,
                                 const GeneratedRunLine &run) {
     return !ofTool.format.hasFunctions() &&
@@ -183,16 +185,17 @@ private:
   }
 
   /// Whether a RUN line that prints IR, assembly or the like keeps its
-  /// hand-written checks. Under recheck's own header it does, unless
-  /// `--generate` names it.
+  /// hand-written checks. It does if the test's header names recheck and not
+  /// one of LLVM's scripts, unless `--generate` names the RUN line's prefix.
   bool isHandWritten(const lit::CheckCall &call) const {
     return request.hasOwnHeader && !request.takeAll &&
            !ownership.isRecorded(call) && !ownership.awaitsChecks(call) &&
            (wanted == nullptr || !ownership.scriptTakes(*wanted, call));
   }
 
-  /// Whether `--kind` names one of recheck's own kinds, which then gets the RUN
-  /// line although its output looks like another.
+  /// Whether `--kind` overrides what the RUN line's output looks like, as with
+  /// `--kind text` on IR. Only a kind of test for which LLVM has no update
+  /// script can do that.
   bool isOverruled(const Candidate &candidate, bool fitsAny) const {
     const lit::CheckCall &call = *candidate.run.source;
     if (!ownership.wantsOwnKind() || (fitsAny && !wanted->isFallback))
@@ -252,8 +255,8 @@ private:
     return testKind;
   }
 
-  /// Chooses the kind that decides where all checks go, and whose script the
-  /// header names.
+  /// Chooses the main kind of test (IR, assembly, ...). It decides where all
+  /// checks go, and which update script the header names.
   const TestKind &choosePrimaryKind() const {
     auto rank = [&](const TestKind &testKind) {
       bool compiles =

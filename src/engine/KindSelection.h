@@ -1,12 +1,13 @@
-// Which RUN lines get generated checks, and of which kind.
+// Which RUN lines get generated checks, and of which kind (IR, assembly, ...).
 //
-// In a test with a script's header, those are the RUN lines that the script
-// takes; the others have hand-written checks. Where recheck goes further, as in
-// a new test that runs both opt and llc, `--generate` records it.
+// If the test's header names one of LLVM's update scripts, those are the RUN
+// lines that the script would handle; the others have hand-written checks.
+// Where recheck handles more, as in a new test that runs both opt and llc, it
+// lists their prefixes under `--generate` in the header.
 //
-// In a test with recheck's own header, they are the RUN lines that print MLIR
-// or translate it. The text kind would fit any RUN line, so its lines are
-// always recorded by `--generate`.
+// If the header names recheck, they are the RUN lines that print MLIR or
+// translate it. Plain-text checks would fit any RUN line, so the RUN lines that
+// get those are always listed under `--generate`.
 #pragma once
 
 #include "recheck/engine/Observe.h"
@@ -30,18 +31,20 @@ struct TestKindSelectionRequest {
 };
 
 struct KindSelection {
-  /// The kinds of the RUN lines. The first decides where checks go.
+  /// The kinds of output (IR, assembly, ...) that the RUN lines print. The
+  /// first decides where checks go.
   std::vector<const TestKind *> testKinds;
   /// The RUN lines to generate checks for. Their outputs are not yet split into
   /// functions.
   std::vector<GeneratedRunLine> runs;
-  /// The user chose one of recheck's own kinds against what the output looks
-  /// like, as with `--kind text` on IR. The header must then record it.
+  /// `--kind` has overridden what the output looks like, as with `--kind text`
+  /// on IR. The header must then record that option.
   bool overrulesOutput = false;
 };
 
-/// Chooses the RUN lines that get generated checks, and the kind of each. It
-/// runs the candidates, since only their output tells the kinds apart.
+/// Chooses the RUN lines that get generated checks, and the kind of checks (IR,
+/// assembly, ...) for each. It runs the candidates, since only their output
+/// tells the kinds apart.
 Expected<KindSelection> selectRuns(const TestKindSelectionRequest &request,
                                    exec::Runner &runner,
                                    Diagnostics &diagnostics);

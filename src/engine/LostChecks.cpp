@@ -139,7 +139,7 @@ private:
   /// The new text with all changes, also those that the user has held back.
   const Document &whole;
   llvm::DenseSet<unsigned> kept;
-  /// For each generated prefix, the first run that has it.
+  /// For each prefix with generated checks, the first RUN line that uses it.
   llvm::StringMap<const GeneratedRunLine *> readers;
   llvm::DenseSet<StringRef> addedPatterns;
   /// The first words of all new checks, and of the new plain checks, which may

@@ -1,4 +1,5 @@
-// FileCheck on a document, with outputs that are at hand. Runs no RUN line.
+// Matches a test's checks, as FileCheck would, against compiler output that was
+// captured earlier. Runs no RUN line.
 #pragma once
 
 #include "recheck/engine/TestEnvironment.h"

@@ -68,9 +68,9 @@ Error findHiddenFailure(ArrayRef<GeneratedRunLine> runs, exec::Runner &runner) {
   return Error::success();
 }
 
-/// Fails if no RUN line gets generated checks. `isAsked` says that the command
-/// line chose the kind or the tool, which must then not be recorded in the
-/// header.
+/// Fails if no RUN line gets generated checks. `isAsked` says that the user
+/// gave `--kind` or `--tool`. A value that fits no RUN line is an error, so
+/// that it is not recorded in the header.
 Error requireRuns(const KindSelection &selection, ReasonForWritingChecks mode,
                   bool isAsked, const lit::RunPlan &plan,
                   const kinds::TestKindCatalog &catalog) {
@@ -184,8 +184,8 @@ Error completeSetup(ArrayRef<const TestKind *> kinds,
 
 /// For `--adopt`: drops the RUN lines that test error messages or data, which
 /// keep their hand-written checks. A test with only such RUN lines is skipped,
-/// except with `--check-globals all`. Beside other RUN lines they are dropped
-/// unless the script would take them over anyway.
+/// except with `--check-globals all`. In a test that also has other RUN lines,
+/// one is kept if LLVM's update script would generate checks for it.
 Error dropUnadoptableRuns(TestWithOutputs &observed) {
   auto isUnfit = [&](const GeneratedRunLine &run) {
     return run.units.empty() ||

@@ -34,8 +34,8 @@ StringRef roleOf(StringRef program, StringRef path,
   return "";
 }
 
-/// The first compiler that the test names. It is found in the text, since the
-/// plan depends on what the compiler can do.
+/// The first compiler that the RUN lines name. This scans their text and not
+/// the parsed commands, since parsing needs the compiler's features for `%if`.
 exec::ProgramWithLlvmRole firstCompiler(ArrayRef<lit::Directive> directives,
                                         const TestVersion &test,
                                         const TestEnvironment &env,

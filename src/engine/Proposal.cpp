@@ -109,8 +109,9 @@ bool editsRunLine(const testfile::LineReplacement &replacement) {
                                StringRef(removed.front().text).trim());
 }
 
-/// Adds to `notes` what `next` has to say about the hand-written lines that it
-/// edits in the result of `first`. `warnings` are already placed in the file.
+/// Adds to `notes` the messages about hand-written checks that `next` edits,
+/// where `next` is a change made on top of `first`. `warnings` already have the
+/// line numbers of the file on disk.
 void addLaterNotes(ArrayRef<Diagnostic> warnings, const Proposal &first,
                    const Proposal &next, Diagnostics &notes) {
   for (const Diagnostic &warning : warnings)

@@ -115,8 +115,8 @@ Error warnAboutOutput(const RegeneratedTestDrafter &drafter,
   return Error::success();
 }
 
-/// The details that every proposal for `runs` has, also one that changes
-/// nothing.
+/// The details that a proposed update of these RUN lines has in any case, even
+/// if it changes nothing.
 Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
                              const TestWithOutputs &observed) {
   Proposal::Details details;

@@ -38,7 +38,7 @@ Lines readLines(const TestFile &file, const TestWithOutputs &observed) {
 }
 
 /// Assigns checks to their function by its name in the output. A label may
-/// decorate the name of its unit, as `_f:` and `"?f@@YAXXZ":` do.
+/// decorate the function's name, as `_f:` and `"?f@@YAXXZ":` do.
 void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
   llvm::StringMap<StringRef> names;
   for (const GeneratedRunLine &run : runs)
@@ -56,7 +56,8 @@ void undecorate(Lines &lines, ArrayRef<GeneratedRunLine> runs) {
 }
 
 /// Whether the RUN line's checks go into the `split-file` part that it
-/// compiles. They do if they have a place there.
+/// compiles. They do if its output is checked in sections, such as functions,
+/// or if FileCheck reads its checks from a part.
 bool belongsInPart(const GeneratedRunLine &run) {
   return !run.source->part.empty() &&
          (run.format->traits.units !=
@@ -105,8 +106,8 @@ Error readSource(const TestVersion &test, TestWithOutputs &observed) {
         run.part = run.source->part;
 
   Lines lines = readLines(file, observed);
-  // LLVM's scripts remove trailing blanks from the source. recheck's own kinds
-  // leave them.
+  // LLVM's update scripts remove trailing blanks from the source. Keep them in
+  // the kinds of test that have no such script, such as MLIR.
   observed.source = observed.setup.testKind->isOwn() ? lines : trimmed(lines);
   removeHeader(observed.source);
   // Remove the old footer that lists unused prefixes. Keep it only when

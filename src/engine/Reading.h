@@ -5,11 +5,13 @@
 
 namespace recheck::engine {
 
-/// Fills in the source, the units and the document. `test` is `observed.file`,
-/// with any template expanded.
+/// Reads the test's source and old checks into `observed`, and splits the
+/// outputs into functions. `test` is `observed.file`, with any `TEMPLATE:`
+/// block expanded.
 Error readSource(const TestVersion &test, TestWithOutputs &observed);
 
-/// Cuts the output of each run into units.
+/// Splits each RUN line's output into the sections that are checked separately,
+/// which as a rule are functions.
 Error splitOutputs(TestWithOutputs &observed);
 
 } // namespace recheck::engine

@@ -17,8 +17,9 @@ using Clock = std::chrono::steady_clock;
 /// One run is enough for opt and llc, whose output varies in about one test of
 /// 10,000.
 constexpr unsigned runsOfLlvmTool = 1;
-/// A mended test gets more runs. It may have failed only because its output
-/// varies, so varying output is some twenty times as likely there.
+/// A test whose failing checks were fixed in place (mended) gets more runs. It
+/// may have failed only because its output varies, so varying output is some
+/// twenty times as likely there.
 constexpr unsigned runsOfMendedLlvmTool = 4;
 /// MLIR's tools get more runs, since their output varies in about one test of
 /// 100.
@@ -127,7 +128,8 @@ struct OutcomeOfRepeatedRuns {
   std::atomic<bool> hasPassed = false;
 };
 
-/// Runs the final text up to `count` times, side by side, until `isEnough`.
+/// Runs the test's new text up to `count` times in parallel, until `isEnough`
+/// returns true. Records in `tally` whether the new checks passed or failed.
 Error repeat(unsigned count, const Proposal &proposal, const TestVersion &test,
              const TestEnvironment &env, OutcomeOfRepeatedRuns &tally,
              function_ref<bool()> isEnough) {

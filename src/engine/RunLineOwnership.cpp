@@ -7,7 +7,8 @@ namespace {
 
 using Stage = kinds::RulesForChoosingRunLines::Stage;
 
-/// Whether the script would look at the RUN line at all.
+/// Whether the RUN line has a form that LLVM's update script accepts, such as a
+/// tool piped into FileCheck.
 bool hasScriptsShape(const kinds::RulesForChoosingRunLines &rules,
                      const lit::CheckCall &call) {
   StringRef text = call.directive.text;

@@ -14,7 +14,8 @@ public:
   explicit RunLineOwnership(const TestKindSelectionRequest &request)
       : request(request), wanted(request.testKind), quirks(request.quirks) {}
 
-  /// The RUN lines that may get generated checks. Their output will decide.
+  /// The RUN lines that may get generated checks. Whether one does is decided
+  /// later, from its output.
   std::vector<const lit::CheckCall *> findCandidates(const lit::RunPlan &plan);
 
   void addGenerated(ArrayRef<std::string> prefixes) {

@@ -4,9 +4,9 @@
 
 namespace recheck::engine {
 
-/// Moves as few of the outline's slots for checks as it can, to put them in the
-/// order in which the RUN lines print the functions, which is the order that
-/// FileCheck needs.
+/// Reorders the places in `outline` where each function's checks go, to follow
+/// the order in which the RUN lines print the functions, as FileCheck needs.
+/// Moves as few of them as it can.
 languages::SourceWithCheckSlots
 inOutputOrder(const languages::SourceWithCheckSlots &outline,
               ArrayRef<GeneratedRunLine> runs);

@@ -21,9 +21,9 @@ std::vector<std::string> comparableLines(StringRef output) {
 
 OutputWithUnorderedLines compareOrder(ArrayRef<std::string> outputs) {
   std::vector<std::string> first = comparableLines(outputs.front());
-  // For each line index: whether the lines above it in some run are more than a
-  // reordering of those in the first run. Such an index lies inside a stretch
-  // of lines whose order varies.
+  // For each line index: whether some run has other lines above that index than
+  // the first run has, order aside. Such an index lies inside a stretch of
+  // lines whose order varies.
   std::vector<bool> isInsideStretch(first.size() + 1);
   for (StringRef output : outputs.drop_front()) {
     std::vector<std::string> other = comparableLines(output);

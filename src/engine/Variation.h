@@ -6,9 +6,9 @@
 
 namespace recheck::engine {
 
-/// Runs a second copy of the test in another folder. Puts markers into the
-/// outputs in `observed` where the two runs differ, and splits those outputs
-/// into functions again.
+/// Runs a second copy of the test in another folder. Where the two runs differ,
+/// puts a placeholder for a regex into the outputs in `observed`, and splits
+/// those outputs into functions again.
 Error hideVariation(const TestVersion &test, TestWithOutputs &observed);
 
 /// Whether the checks that `after` adds to `observed.document` may depend on

@@ -185,7 +185,7 @@ Expected<ProgramToStart> BuiltinShell::bind(const lit::Command &command) const {
   process.isLlvmTool = kindOf(command, toolchain) == ProgramKind::LlvmTool;
   process.isStartedAgain = countStarts(plan, command.words.front()) > 1;
   // LLVM's tools do not get `LIT_CURRENT_TESTCASE`: they do not read it, and
-  // one warm tool serves many tests.
+  // one loaded process of such a tool is forked for many tests.
   if (!process.isLlvmTool && options.shell.isSuite)
     process.environment.push_back(fmt::format("LIT_CURRENT_TESTCASE={}{}",
                                               options.shell.nameInLit,

@@ -18,7 +18,8 @@ std::vector<std::string> environmentOf(const RunnerOptions &options,
 /// changed.
 class BuiltinShell {
 public:
-  /// `source` is what `%s` stands for: the test, or its text in a mirror.
+  /// `source` is the path that `%s` stands for: the test itself, or a file with
+  /// its text in a temporary stand-in for its folder.
   BuiltinShell(std::string folder, StringRef source, const lit::RunPlan &plan,
                const RunnerOptions &options, Toolchain &toolchain,
                Executor &executor);

@@ -93,7 +93,9 @@ public:
       Expected<LitRunAttempt> tried = attempt(forgiven);
       if (!tried)
         return tried.takeError();
-      // With the test on disk, the last attempt could write to its real inputs.
+      // A RUN line that failed in the previous attempt must not pass now. With
+      // the test on disk, that attempt may have written to the test's real
+      // inputs.
       if (options.isOnDisk && failedLine != 0 && tried->passes() &&
           !tried->hasFailedCallOn(failedLine))
         return makeError(ErrorCode::VerdictChanged, failedLine,
@@ -240,9 +242,9 @@ private:
     return run;
   }
 
-  /// Turns a recorded FileCheck call into a `CheckCall`, from the plan if that
-  /// has the call. A call that a script or a shell construct hides gets the
-  /// commands of its RUN line as its producers.
+  /// Turns a recorded FileCheck call into a `CheckCall`, taken from the parsed
+  /// RUN lines if they have the call. For a call that a script or a shell
+  /// construct hides, the commands of its RUN line count as printing its input.
   lit::CheckCall describe(const RecordedFileCheckCall &record, StringRef source,
                           std::set<const lit::CheckCall *> &matched) const {
     lit::CheckCall call;

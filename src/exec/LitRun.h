@@ -6,10 +6,11 @@
 namespace recheck::exec {
 
 struct LitRun {
-  /// Where the last attempt ran.
+  /// The scratch folders of lit's last run of the test.
   std::unique_ptr<ScratchFoldersOfTestRun> folders;
   std::string workingFolder;
-  /// The calls that the recorder saw, or that a failure kept from starting.
+  /// The FileCheck calls that were recorded while lit ran the test, or that a
+  /// failure kept from starting.
   std::vector<lit::CheckCall> calls;
   /// The output of each of `calls`.
   std::vector<OutputForFileCheck> outputs;

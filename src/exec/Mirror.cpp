@@ -13,11 +13,12 @@ using llvm::sys::path::parent_path;
 namespace recheck::exec {
 namespace {
 
-/// How many unused mirrors are kept: enough for every job of a large machine to
-/// find its folder again.
+/// How many unused mirrors (temporary stand-ins for a test's folder) are kept
+/// for reuse: enough for one per job on a large machine.
 constexpr size_t mostIdleMirrors = 256;
 
-/// Folders to append to a path, so that its length goes with `variant`.
+/// `variant` nested folder names to append to a path, so that each value of
+/// `variant` gives a path of another length.
 std::string paddingFor(unsigned variant) {
   // Each added name is long and looks random. So it changes the size of any
   // aligned array that holds the path, and the size of a compressed path too.

@@ -15,7 +15,8 @@ using llvm::sys::path::parent_path;
 namespace recheck::exec {
 namespace {
 
-/// Larger files in lit's execution folder, such as programs, stay links.
+/// The size limit for copying a file from lit's execution folder into a run's
+/// scratch folder. Larger files, such as programs, are symlinked.
 constexpr uint64_t largestCopiedLeftover = uint64_t{1} << 20;
 
 void forEachCommand(const lit::RunPlan &plan,
@@ -184,11 +185,11 @@ Error ScratchFoldersOfTestRun::placeText(const lit::RunPlan &plan) {
   return copyOperands(*home);
 }
 
-/// Lists the paths that must be real copies in a mirror, and not links. `cp -r`
-/// and `find` treat a link otherwise than what it leads to, so they get real
-/// copies of their operands. A shell or a script may call them too, so it gets
-/// copies of all paths in its arguments, of `Inputs`, and of the other small
-/// folders beside the test.
+/// Lists the paths that must be real copies, and not symlinks, in the temporary
+/// stand-in for the test's folder. `cp -r` and `find` treat a link differently
+/// from its target, so they get real copies of their operands. A shell or a
+/// script may call them too, so it gets copies of all paths in its arguments,
+/// of `Inputs`, and of the other small folders beside the test.
 void ScratchFoldersOfTestRun::findCopiedOperands(const lit::RunPlan &plan,
                                                  Toolchain &toolchain) {
   // The folder that relative operands start from, itself relative to the test's
@@ -282,7 +283,8 @@ Expected<std::string> ScratchFoldersOfTestRun::makeWorkingFolder() {
     if (name != filename(options.path))
       mirror->detach(name);
   // A script may rewrite a file that an earlier run of lit has left in the
-  // build. Through links, runs of one test side by side would share that file.
+  // build. Copy such files, since parallel runs of one test would share them
+  // through symlinks.
   if (isOpaque && !real.empty() && real != parent_path(options.path))
     for (const std::string &path : listFolder(real))
       if (fs::file_status status; !fs::status(path, status, /*follow=*/false) &&

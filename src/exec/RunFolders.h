@@ -6,8 +6,9 @@
 
 namespace recheck::exec {
 
-/// The private folders of one run of a test: a mirror that holds its text, if
-/// that is not the file's, and the folders that its commands work in.
+/// The private folders of one run of a test: those that its commands work in,
+/// and a stand-in for the test's folder (a mirror) if the text to run differs
+/// from the file on disk.
 class ScratchFoldersOfTestRun {
 public:
   /// Sets up the folders for a run of `plan`. The arguments must outlive the
@@ -59,7 +60,8 @@ private:
   bool readsThere = false;
   /// The files that commands create in their working folder.
   std::vector<std::string> written;
-  /// Paths from the test's folder that must not be links in a mirror.
+  /// Paths, relative to the test's folder, that must be real copies and not
+  /// symlinks in the temporary stand-in for that folder.
   std::vector<std::string> copiedOperands;
   bool copiesSubfolders = false;
 

@@ -18,8 +18,9 @@ namespace {
 
 using Then = lit::Pipeline::Then;
 
-/// The step after `index` that the shell goes on with; that is the first of the
-/// next RUN line if none of this one is left.
+/// The index of the pipeline that the shell runs after the one at `index`,
+/// following `&&` and `||`. If the RUN line has none left, that is the first
+/// pipeline of the next RUN line.
 size_t stepAfter(ArrayRef<lit::PipelineToRun> steps, size_t index,
                  bool succeeded) {
   while (steps[index].pipeline.then ==
@@ -28,7 +29,8 @@ size_t stepAfter(ArrayRef<lit::PipelineToRun> steps, size_t index,
   return index + 1;
 }
 
-/// Whether the failure of a step leaves its RUN line a way to succeed.
+/// Whether the RUN line can still succeed after the pipeline at `index` has
+/// failed, as in `a || b`.
 bool canRecover(ArrayRef<lit::PipelineToRun> steps, size_t index,
                 ErrorCode code) {
   return llvm::is_contained({ErrorCode::ToolFailed, ErrorCode::ToolCrashed,
@@ -304,7 +306,7 @@ private:
            !listFolder(folders->sharedFolder()).empty();
   }
 
-  /// The indices of the steps above `line` that lit would run.
+  /// The indices of the pipelines above `line` that lit would run.
   std::vector<size_t> stepsBefore(unsigned line) const {
     std::vector<size_t> steps;
     for (auto [index, step] : llvm::enumerate(planned.steps))
@@ -403,7 +405,7 @@ private:
     return shell.run(step);
   }
 
-  /// Keeps what FileCheck would read at this point.
+  /// Saves the input that the FileCheck call at `index` would read now.
   Error collect(size_t index, std::string piped,
                 const std::map<size_t, std::string> &errors,
                 const BuiltinShell &shell) {
@@ -448,8 +450,8 @@ private:
   /// For each call that has run: its output, and the state of its shell.
   std::vector<std::optional<OutputForFileCheck>> outputs;
   std::vector<std::optional<BuiltinShell>> shellsOfCalls;
-  /// The failures that `runOtherLines` gives, and the RUN line at which a run
-  /// in order has stopped.
+  /// The failures that `runOtherLines` gives, and the failing RUN line at which
+  /// running the lines one after another has stopped.
   Diagnostics failures;
   std::atomic<unsigned> failedLine = 0;
   /// Held while `runBeside` reruns a step to recreate a file, such as `%t`,

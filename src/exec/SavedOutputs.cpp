@@ -7,7 +7,7 @@
 namespace recheck::exec {
 namespace {
 
-/// Each call has these fields in the cache, each as `SIZE:BYTES`.
+/// The fields that are cached for each FileCheck call, each as `SIZE:BYTES`.
 constexpr std::array savedFields{&OutputForFileCheck::text,
                                  &OutputForFileCheck::errors,
                                  &OutputForFileCheck::checks};

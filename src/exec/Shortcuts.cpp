@@ -16,8 +16,8 @@ bool namesPlaceholder(const lit::Command &command, StringRef placeholder) {
          });
 }
 
-/// Whether the step is a whole RUN line that reads the test, or a file beside
-/// it, and only prints: `opt -S %s | grep -v ModuleID`.
+/// Whether the pipeline is a whole RUN line that reads the test, or a file
+/// beside it, and only prints: `opt -S %s | grep -v ModuleID`.
 bool isIndependent(const lit::PipelineToRun &step, Toolchain &toolchain) {
   ArrayRef<lit::Command> commands = step.pipeline.commands;
   auto onlyPrints = [&](const lit::Command &command) {

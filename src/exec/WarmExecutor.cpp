@@ -6,8 +6,8 @@
 namespace recheck::exec {
 namespace {
 
-/// The most tools that are kept warm. Each holds three descriptors of ours, and
-/// some tens of megabytes.
+/// The most tools that are kept warm (loaded and waiting to be forked). Each
+/// takes three of recheck's file descriptors, and some tens of megabytes.
 constexpr unsigned mostWaiting = 16;
 
 } // namespace

@@ -1,4 +1,5 @@
-// What FileCheck is asked: by its command, its environment and `@file`.
+// Reads the options of a FileCheck call from its command line, `FILECHECK_OPTS`
+// and any `@file`.
 #pragma once
 
 #include "recheck/lit/RunPlan.h"

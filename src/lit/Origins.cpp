@@ -39,7 +39,7 @@ bool looksLikeRelativeFile(StringRef word) {
          });
 }
 
-/// The files under `%t` or in the working folder that a step names.
+/// The files under `%t` or in the working folder that a pipeline names.
 struct FilesNamedByPipeline {
   std::vector<StringRef> read;
   /// The targets of `-o` and `>`.
@@ -92,7 +92,8 @@ public:
   }
 
 private:
-  /// The latest step that wrote `path`, or else that named a file like it.
+  /// The latest pipeline that wrote `path`, or else that named a file with the
+  /// same stem, such as `%t/a.ll` for `%t/a.s`.
   std::optional<size_t> makerOf(StringRef path) const {
     if (auto writer = writers.find(path); writer != writers.end())
       return writer->second;
@@ -161,13 +162,13 @@ private:
   }
 
   ArrayRef<PipelineToRun> steps;
-  /// For each step that has been reached: its files, and the steps that made
-  /// those which it reads.
+  /// For each pipeline seen so far: the files that it names, and the earlier
+  /// pipelines that made the files which it reads.
   std::vector<FilesNamedByPipeline> files;
   std::vector<std::vector<size_t>> sources;
   llvm::StringMap<size_t> writers;
   llvm::StringMap<size_t> usersOfStem;
-  /// The latest step that calls no FileCheck.
+  /// The latest pipeline that calls no FileCheck.
   std::optional<size_t> lastSetUp;
   /// Where `split-file` has put the parts of the test.
   std::vector<StringRef> partFolders;

@@ -4,7 +4,9 @@
 
 namespace recheck::lit {
 
-/// Fills in the `producers`, `earlierSteps` and `part` of each call.
+/// Works out, for each FileCheck call, which commands made its input and which
+/// `split-file` part they read. Fills in `producers`, `earlierSteps` and
+/// `part`.
 void traceInputs(RunPlan &plan);
 
 } // namespace recheck::lit

@@ -149,7 +149,8 @@ private:
   }
 
   /// Adds a `%if` branch that lit would not take. Leaves out a branch that has
-  /// no new call, or that is not plain: lit would not run it for us.
+  /// no new FileCheck call, or that recheck's shell cannot run, since lit would
+  /// not run it either.
   void addOtherBranch(StringRef text, const Directive &directive,
                       size_t firstCall) {
     size_t stepsBefore = plan.steps.size();
@@ -160,9 +161,10 @@ private:
       plan.steps.resize(stepsBefore);
   }
 
-  /// Adds as much as can be read, and gives the line's obstacles.
-  /// `firstCall` is set for a branch that lit would not take, and is the index
-  /// of the first call of its RUN line.
+  /// Adds as much of a RUN line as can be parsed. The error says what keeps
+  /// recheck's shell from running the line. `firstCall` is set for a `%if`
+  /// branch that lit would not take, and is the index of the line's first
+  /// FileCheck call.
   Error addCommands(StringRef text, const Directive &directive,
                     std::optional<size_t> firstCall) {
     Expected<std::vector<Pipeline>> pipelines = parseCommandLine(text);

@@ -91,8 +91,9 @@ std::optional<std::string> FileAccessWatcher::outsidePath(StringRef path) {
                    : linkTarget(whole.substr(0, length));
     }
     if (target.empty()) {
-      // A file that the mirror lacks would appear once the real folder has it,
-      // so the test depends on the real path.
+      // The file is missing from a temporary stand-in for a real folder. It
+      // would appear there once the real folder has it, so the test depends on
+      // the real path.
       size_t root = state->lengthOfFolder(whole, state->mirrors);
       if (root != 0 && !llvm::sys::fs::exists(whole))
         return whole.substr(root);

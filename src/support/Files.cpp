@@ -228,7 +228,8 @@ std::vector<std::string> listFolder(const Twine &folder) {
 std::string absolutePath(StringRef path) {
   llvm::SmallString<256> absolute = path;
   std::ignore = fs::make_absolute(absolute);
-  // Folding `..` would be wrong after a link, so the system resolves it.
+  // Let the system resolve `..`. Shortening `a/link/../b` to `a/b` would be
+  // wrong if `link` is a symbolic link.
   llvm::SmallString<256> folder;
   if (absolute.str().contains("/../") &&
       !fs::real_path(llvm::sys::path::parent_path(absolute), folder)) {

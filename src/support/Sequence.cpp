@@ -5,7 +5,8 @@
 namespace recheck::inline support {
 
 std::vector<size_t> longestIncreasing(ArrayRef<size_t> values) {
-  // ends[n] is where the best subsequence of n + 1 values ends so far.
+  // ends[n] is the index of the smallest value seen so far that ends an
+  // increasing subsequence of n + 1 values.
   std::vector<size_t> ends;
   std::vector<size_t> previous(values.size());
   for (size_t index = 0; index < values.size(); ++index) {

@@ -1,4 +1,5 @@
-// Starts one process with `posix_spawn`, as opposed to forking a warm one.
+// Starts one process with `posix_spawn`, as opposed to forking a tool that is
+// already loaded.
 #pragma once
 
 #include "recheck/support/Pipeline.h"

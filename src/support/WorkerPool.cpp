@@ -111,7 +111,8 @@ void WorkerPool::forEach(size_t count, function_ref<void(size_t)> task) {
 
   while (loop.started < count)
     state->runOne(loop, lock);
-  // The last tasks may open loops of their own; help rather than idle.
+  // The tasks that are still running may start parallel loops of their own. Run
+  // tasks of those loops while waiting.
   while (loop.finished < count) {
     if (state->open.empty())
       state->changed.wait(lock);

@@ -1,6 +1,6 @@
 // What differs between operating systems. `linux/` has one implementation, and
-// `posix/` another for macOS and the rest. The latter also has `WarmProgram`
-// refuse to start, so every command starts cold.
+// `posix/` another for macOS and the rest. The latter cannot keep a tool loaded
+// for forking (`WarmProgram`), so every command starts a new process.
 #pragma once
 
 #include "../Children.h"
@@ -21,7 +21,8 @@ Expected<pid_t> createGroup(const Pipe &lifeline);
 /// Lets the group outlive its `lifeline`.
 void releaseGroup(pid_t group, const Pipe &lifeline);
 
-/// Adds a change of the working folder; false if the C library cannot do that.
+/// Adds a `chdir` to the `posix_spawn` actions; false if the C library cannot
+/// do that.
 bool addChangeOfFolder(posix_spawn_file_actions_t &actions,
                        const std::string &folder);
 /// Further flags for `posix_spawn`.

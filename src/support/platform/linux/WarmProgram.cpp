@@ -110,7 +110,7 @@ bool send(const Descriptor &socket, std::string text,
 
 /// Applies the redirections of `process` to the `standard` descriptors. False
 /// if one needs another descriptor, or a file does not open. The process is
-/// then started cold, which gives the usual error.
+/// then started normally and not forked, which gives the usual error.
 bool redirect(const ProgramToStart &process, const SpawnOptions &options,
               Descriptors &standard, std::vector<Descriptor> &opened) {
   for (const Redirect &each : process.redirects) {

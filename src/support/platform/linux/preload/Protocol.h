@@ -11,7 +11,8 @@ namespace recheck::preload {
 inline constexpr int socketDescriptor = 3;
 inline constexpr int libraryDescriptor = 4;
 
-/// The program's first and only message.
+/// The only message that the waiting program sends to recheck: whether it is
+/// ready to be forked, or why not.
 enum class WarmToolStartupStatus : char {
   Ready,
   Sanitized,

@@ -31,16 +31,16 @@ using Descriptors = std::array<int, descriptorCount>;
 /// The copy costs about as much as it saves on that many forks.
 constexpr unsigned forksBeforeCopying = 40;
 
-/// The program's own `main`, which the first call sets. The C library leaves no
-/// other way to hand it on.
+/// Gives the program's own `main`, which the first call stores. The C library
+/// offers no way to pass that pointer to the function that replaces `main`.
 Main realMain(Main given = nullptr) {
   static const Main main = given;
   return main;
 }
 
-/// Forks a sibling, which recheck can wait for and kill like any child of its
-/// own. The C library has no call for that, so its record of the thread has to
-/// be renewed here.
+/// Forks a process as a child of recheck and not of this program, so that
+/// recheck can wait for it and kill it. The C library has no call for that, so
+/// the thread id and robust mutex list, which `fork` would renew, are set here.
 class SiblingProcessForker {
 public:
   bool prepare() {
