@@ -61,7 +61,8 @@ void collect(const llvm::SMDiagnostic &message, void *context) {
     std::fill(inputToWipe->begin(), inputToWipe->end() - 1, ' ');
 }
 
-/// The canonical form of `text`, which lives in `storage`.
+/// Adds `text` to `sources` with its whitespace canonicalized, as FileCheck
+/// does on reading a file. The result points into `storage`.
 StringRef addBuffer(llvm::FileCheck &checker, llvm::SourceMgr &sources,
                     StringRef text, StringRef name,
                     llvm::SmallVectorImpl<char> &storage) {
@@ -149,8 +150,8 @@ Failure readPrinted(StringRef printed) {
   return failure;
 }
 
-/// Empties the lines that cannot be directives of `call`. In a test with many
-/// RUN lines, those are nearly all.
+/// Empties the lines of `checks` that mention none of the FileCheck call's
+/// prefixes. In a test with many RUN lines, those are nearly all.
 std::string withoutOtherLines(const CallOptions &call, StringRef checks) {
   std::vector<size_t> starts;
   for (const std::string &prefix : call.prefixes)

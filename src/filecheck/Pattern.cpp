@@ -152,8 +152,9 @@ bool lastTokenMayGrow(StringRef pattern, StringRef line) {
   line = line.rtrim();
   StringRef token = line.take_back(
       llvm::find_if_not(llvm::reverse(line), llvm::isAlnum) - line.rbegin());
-  // Only a pattern that ends in literal text or in the use of a variable
-  // counts. A final regex is there to match the whole token, however long.
+  // A pattern that ends in `i1` also matches `i16`, and one that ends in the
+  // use of a variable has the same risk. A final regex is there to match the
+  // whole token, however long.
   return (last.type == PatternPiece::Type::Text ||
           last.type == PatternPiece::Type::Use) &&
          !token.empty() && (isDigit(token.front()) || isDigit(token.back()));

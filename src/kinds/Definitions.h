@@ -8,7 +8,7 @@ namespace recheck::kinds {
 /// A kind of test for each of LLVM's `update_*_test_checks.py`.
 std::vector<TestKind> llvmScripts();
 
-// The kinds for MLIR, which no script has.
+// MLIR that is checked as MLIR. LLVM has no update script for it.
 
 TestKind mlir();
 /// MLIR that is translated to LLVM IR.
@@ -17,7 +17,7 @@ TestKind translation();
 /// A source in another language, whose RUN lines print IR, assembly or MLIR.
 TestKind otherSource();
 
-/// The kind for output that no other kind knows.
+/// The fallback kind of test: any other output, checked as plain text.
 TestKind text();
 
 } // namespace recheck::kinds

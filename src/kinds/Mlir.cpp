@@ -32,8 +32,9 @@ TestKind otherSource() {
           .ineffectiveOptions = "--keep-indentation --all-functions",
           .language = languages::anySource(),
           .format = formats::llvmIr(),
-          // No output selects this kind. It only places the checks of RUN lines
-          // that are of other kinds.
+          // Never choose this kind of test by a RUN line's output. It only
+          // decides where the checks go; the kinds for IR, assembly or MLIR
+          // write them.
           .fits = [](const OutputForKindDetection &) { return false; },
           .laysOutOtherLanguages = true};
 }

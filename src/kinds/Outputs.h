@@ -1,5 +1,5 @@
-// Tells the outputs of the scripts' kinds apart by how they look. The tool's
-// name counts only where the look leaves a doubt.
+// Tells by its look whether a RUN line's output is IR, assembly, MIR and so on.
+// The tool's name counts only where the look leaves a doubt.
 #pragma once
 
 #include "recheck/kinds/TestKind.h"

@@ -7,7 +7,8 @@ namespace recheck::kinds {
 namespace {
 
 /// Whether the output can be checked as plain text. Not if a known compiler
-/// prints nothing, or bitcode: that compiler's kind gives better advice then.
+/// prints nothing, or bitcode: the error from that compiler's own kind of test
+/// gives better advice.
 bool isText(const OutputForKindDetection &sample) {
   return sample.compiler.role.empty() ||
          (!sample.output.trim().empty() && !sample.output.contains('\0'));

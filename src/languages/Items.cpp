@@ -10,7 +10,8 @@ namespace {
 
 class SourceItemListBuilder {
 public:
-  /// Adds the line at `index` to the item that is open.
+  /// Adds the line at `index` to the top-level item, such as a function, that
+  /// is being read.
   void add(size_t index, StringRef code) {
     if (open.code.empty())
       open.firstCode = index;
@@ -123,7 +124,8 @@ void addMlirItems(ArrayRef<Line> lines, SourceItemListBuilder &list) {
   }
 }
 
-/// `f` for `__attribute__((cold)) int *f(int a) { ... }`.
+/// The name of the C function that `code` defines: `f` for
+/// `__attribute__((cold)) int *f(int a) { ... }`.
 StringRef functionOfC(StringRef code) {
   StringRef head = code.split('{').first;
   while (head.split("))").second.contains('('))

@@ -1,4 +1,5 @@
-// Definitions that get no slot, because LLVM's script would not see them.
+// Reports the functions that get no checks because LLVM's update script would
+// not see their definitions.
 #pragma once
 
 #include "recheck/languages/Language.h"

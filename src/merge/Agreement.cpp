@@ -14,7 +14,7 @@ namespace {
 using Group = RunLinesWithEqualOutput::Group;
 using LineCountByRunSet = std::unordered_map<RunSet, size_t>;
 
-/// One output of a unit, and the RUN lines that print it.
+/// One version of a function's output, and the RUN lines that print it.
 struct DistinctFunctionOutput {
   const OutputUnit *unit;
   RunSet runs;

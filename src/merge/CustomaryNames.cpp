@@ -1,7 +1,7 @@
-// Learns prefix names from the other tests of a folder. A name is taken over
-// only for RUN lines that are like those it was given to, and that have the
-// options which it stands for in the folder as a whole. Else `RV64I`, the
-// commonest name of a line without extensions, would go on riscv32.
+// Learns prefix names from the other tests of a folder. A name is reused only
+// for RUN lines that resemble those which have it there, and that have the
+// options which the name stands for across the folder. Otherwise `RV64I`, the
+// commonest prefix of a RUN line without extensions, would be given to riscv32.
 
 #include "recheck/merge/Vocabulary.h"
 
@@ -23,8 +23,8 @@ constexpr size_t mostTestsOfSmallFolder = 20;
 /// RUN lines have it.
 constexpr unsigned rarestShare = 8;
 
-/// The words for a RUN line's options: all of them, and those that set it apart
-/// from the other RUN lines of its test.
+/// The words that describe a RUN line's options, such as `RV32`: all of them,
+/// and those that set it apart from the other RUN lines of its test.
 struct WordsForRunLineOptions {
   WordSet all;
   WordSet own;

@@ -11,8 +11,8 @@
 namespace recheck::merge {
 namespace {
 
-/// The fewest common lines for which blocks are interleaved. A label and a
-/// return are too little.
+/// The checks of several prefixes are interleaved only if they have at least
+/// this many lines in common. A label and a return are too little.
 constexpr size_t minSharedLines = 3;
 
 bool isMost(size_t common, size_t all) { return 2 * common > all; }

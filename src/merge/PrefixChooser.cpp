@@ -43,10 +43,12 @@ constexpr size_t maxMends = 3;
 
 struct PrefixCandidate {
   RunSet runs;
-  /// The indices of the groups that contain all RUN lines of this prefix.
+  /// The indices of the groups of RUN lines with equal output that contain all
+  /// RUN lines of this prefix.
   std::vector<size_t> groups;
   int64_t saving = 0;
-  /// The penalty of the prefix's best name; unset if it has no name.
+  /// The penalty for how clumsy the prefix's best name is; unset if no name
+  /// describes its RUN lines.
   std::optional<unsigned> clumsiness;
   bool present = false;
   bool original = false;
@@ -209,7 +211,8 @@ private:
 
   int64_t cost() const { return lines + prices + (excess * excessPrice); }
 
-  /// Adds or removes `prefix`, with all that follows from it, if that pays.
+  /// Adds or removes `prefix`, along with the other prefixes that must then
+  /// change. Undoes it all and returns false unless the total cost falls.
   bool tryStep(PrefixCandidate &prefix) {
     int64_t oldLines = lines;
     int64_t oldCost = cost();

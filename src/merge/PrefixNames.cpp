@@ -1,6 +1,7 @@
-// A name is made of words, each of which is true of some RUN lines. It may join
-// two or three (`X64-AVX2`), make one exception (`RV32-NO-ZBB`), or offer two
-// (`AVX1OR2`). What needs more than that has no name.
+// Names the prefix for a set of RUN lines. A name is made of words that each
+// describe some RUN lines. It may join two or three (`X64-AVX2`), make one
+// exception (`RV32-NO-ZBB`), or offer two (`AVX1OR2`). A set that needs more
+// than that has no descriptive name.
 
 #include "recheck/merge/PrefixNames.h"
 
@@ -149,8 +150,8 @@ const PrefixPhrases &PrefixNamer::namesFor(const RunSet &runs) const {
   for (const PartOfPrefixName &phrase : phrasesTrueOf(runs))
     if (phrase.runs == runs) {
       names.push_back(phrase);
-      // Also offer `NAME-ALL`, in case one of the RUN lines has `NAME` to
-      // itself.
+      // Also offer `NAME-ALL`, in case `NAME` is already the prefix of just one
+      // of these RUN lines.
       if (runs.count() > 1)
         names.push_back(
             {phrase.text + "-ALL", runs, phrase.cost + Conjunction});

@@ -49,8 +49,8 @@ std::optional<ConflictMarkerLines> conflictAt(ArrayRef<StringRef> lines,
   return std::nullopt;
 }
 
-/// Whether `line` could be a generated line. This goes by looks alone, so `;
-/// TODO: more` may be generated too.
+/// Whether `line` could be a generated line. This goes by looks alone, so a
+/// comment with the form of a check, such as `; TODO: more`, counts too.
 bool mayBeGenerated(StringRef line) {
   line.consume_front(byteOrderMark);
   if (std::optional<filecheck::Directive> check = filecheck::parseComment(line))

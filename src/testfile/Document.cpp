@@ -40,8 +40,8 @@ std::vector<Check> findChecks(ArrayRef<Line> lines) {
     std::optional<filecheck::Directive> found =
         filecheck::parseComment(line.text);
     bool standsAlone = found && found->prefix == prefix;
-    // Pass no real comment prefixes. The line has an owner, so it is already
-    // known that no `COM:` or `RUN:` hides the check.
+    // Pass no comment prefixes such as `COM` or `RUN`. The line has already
+    // been recognised as a check, so none of them hides it.
     if (!standsAlone)
       found = filecheck::findDirective(line.text, {prefix}, {""});
     assert(found && "a line that has a prefix has a directive");

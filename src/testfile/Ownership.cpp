@@ -156,9 +156,10 @@ private:
   std::vector<Label> labels;
   size_t labelCount = 0;
   size_t firstOpenLabel = 1;
-  /// The role of a check that no label owns.
+  /// How to classify a check that belongs to no `-LABEL`.
   Role outsideUnits = Role::Loose;
-  /// Checks that wait for the label below them.
+  /// Checks that stand above the `-LABEL` that they belong to, such as
+  /// `Function Attrs:`, until that label is read.
   std::vector<Line *> leading;
   bool inLeadingData = false;
   std::shared_ptr<const LineOwner> previous;

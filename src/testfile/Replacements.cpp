@@ -15,9 +15,9 @@ bool isSpacing(const Line &line) {
   return StringRef(line.text).trim(" \t;#/").empty();
 }
 
-/// The unit that each line comes and goes with; null for source. A blank line
-/// or a bare `;` goes with the checks above it. If there are none, a bare `;`
-/// goes with the checks below it.
+/// For each line, the function or other checked item whose checks it is part
+/// of; null for source. A blank line or a bare `;` goes with the checks above
+/// it. If there are none, a bare `;` goes with the checks below it.
 UnitOfLine findUnits(ArrayRef<Line> lines) {
   UnitOfLine units(lines.size());
   auto unitOf = [](const Line &line) {
@@ -36,7 +36,7 @@ UnitOfLine findUnits(ArrayRef<Line> lines) {
   return units;
 }
 
-/// The adjacent lines of one unit and prefix, or one line of source.
+/// The adjacent checks of one function and prefix, or one line of source.
 struct AdjacentChecksOfOneFunction {
   const CheckedUnitId *unit;
   std::string key;

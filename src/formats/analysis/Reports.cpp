@@ -11,8 +11,8 @@ StringRef withoutLeadingBlankLines(StringRef text) {
   return text.drop_front(blank.rfind('\n') + 1);
 }
 
-/// Each piece of `output` between markers. A marker counts only after one of
-/// `leads`.
+/// The text after each `marker` in `output`, up to the next one. A `marker`
+/// counts only if one of `leads` stands right before it.
 std::vector<StringRef> piecesAfter(StringRef output, StringRef marker,
                                    ArrayRef<StringLiteral> leads = {""}) {
   std::vector<StringRef> pieces;
@@ -97,8 +97,8 @@ std::vector<AnalysisReport> findGenericReports(StringRef output) {
   return reports;
 }
 
-/// Reports on regions, whose headings end in `in function 'f':`. Those of one
-/// function are joined.
+/// Finds the reports of analyses on regions of code, whose headings have
+/// `in function 'f'`. Consecutive reports on one function are joined.
 std::vector<AnalysisReport> findRegionReports(StringRef output) {
   std::vector<AnalysisReport> reports;
   for (StringRef piece : piecesAfter(output, "Printing analysis ")) {

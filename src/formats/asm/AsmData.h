@@ -13,17 +13,17 @@ public:
   /// Finds the tables in `output`, which must outlive this object.
   explicit ConstantPoolsAndJumpTables(StringRef output);
 
-  /// Sets what lies above and below `unit`, whose `body` is a part of the
-  /// output. All labels that the compiler has numbered become captures, whose
-  /// names begin with `sigil`.
+  /// Adds the constant pools and jump tables of the function `unit` to its
+  /// checks. `body` is the function's text within the output. Numbered labels
+  /// such as `.LCPI3_0` become captures, whose names begin with `sigil`.
   void addTo(OutputUnit &unit, StringRef body, StringRef sigil) const;
 
   /// The constants that RISC-V gathers in one `.promoted_doubles.` variable for
-  /// each function, as units to check.
+  /// each function. Each variable is checked under a `-LABEL` of its own.
   OutputUnits promotedConstants() const;
 
 private:
-  /// The number in the labels of the function with this body.
+  /// The number of the function with this `body`: the 3 of `.LCPI3_0`.
   StringRef numberOf(StringRef body) const;
 
   StringRef output;
@@ -35,8 +35,8 @@ private:
 
 bool isPromotedLabel(StringRef line);
 
-/// The name of the unit for RISC-V's promoted constants, if `pattern` is the
-/// generated label of such a unit; else empty.
+/// If `pattern` is the generated `-LABEL` of a RISC-V `.promoted_doubles.`
+/// variable, the name that its checks are filed under; else empty.
 std::string promotedInLabel(StringRef pattern);
 
 } // namespace recheck::formats

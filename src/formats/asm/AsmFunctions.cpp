@@ -1,6 +1,7 @@
-// A function is a label, some lines that are not checked, the body, and a line
-// that ends it. The target's dialect is tried first, because it gives the
-// scripts' bytes; the generic one catches what it does not fit.
+// In assembly, a function is a label, some lines that are not checked, the
+// body, and a line that ends it. The target's own rules for these are tried
+// first, since they give the same checks as LLVM's scripts. Generic rules catch
+// the functions that they miss.
 
 #include "AsmFunctions.h"
 
@@ -113,7 +114,8 @@ bool isEnd(Rest rest, uint16_t ends) {
                                ".lglobl", ".toc"}));
 }
 
-/// The symbol of `.csect .f[PR],5`, if it has the class `kind`.
+/// The `.f` of AIX's `.csect .f[PR],5`, if its storage mapping class, here
+/// `[PR]`, is `kind`; else empty.
 StringRef csectOf(StringRef line, StringRef kind) {
   line = line.ltrim();
   if (!line.consume_front(".csect "))
@@ -128,7 +130,8 @@ bool skipIf(Rest &rest, function_ref<bool(StringRef)> matches) {
   return found;
 }
 
-/// Moves `rest` towards the body; false if the dialect does not fit.
+/// Skips the lines between a function's label and its body that `step`
+/// describes. False if a line that the target requires there is missing.
 bool takeStep(Step step, char comment, Rest &rest) {
   auto opensBlock = [&](StringRef line) {
     return isBlockComment(line, comment);
@@ -313,7 +316,8 @@ private:
     return "";
   }
 
-  /// The function that `label` starts, under any target's decoration.
+  /// The function that `label` starts, without what any target adds to a
+  /// symbol, such as a leading `_` or `.L`.
   std::string functionOf(const AsmLabel &label) const {
     std::string mention = languages::unquoteName(label.mention);
     StringRef symbol = label.symbol.trim('"');
@@ -345,7 +349,8 @@ private:
            (label && !functionOf(*label).empty());
   }
 
-  /// Records the function after a label and moves past it, if `with` fits.
+  /// Records the function whose label was just read, and moves `rest` past it.
+  /// False if its lines do not have the layout that `with` describes.
   bool add(StringRef name, const Twine &label, const AsmDialect &with,
            Rest &rest) {
     Rest body = rest;

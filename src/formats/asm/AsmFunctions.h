@@ -17,13 +17,13 @@ struct AsmFunction {
   /// The text that marks the function's start, such as `f:`.
   std::string label;
   StringRef body;
-  /// LLVM's script would not find the function, as when only the generic
-  /// dialect fits it.
+  /// LLVM's update script would not find the function, as when its lines do not
+  /// have the layout that is usual for the target.
   bool missedByScript = false;
   /// A FileCheck pattern that follows the label, and is not escaped.
   std::string labelPattern;
-  /// Set if the source has no function `name`, but one that the target spells
-  /// so: `f` for ARM64EC's `#f`.
+  /// The function's name in the source, if the target prints another: `f` for
+  /// ARM64EC's `#f`. Otherwise empty.
   std::string nameInSource;
 };
 

@@ -38,7 +38,8 @@ void hideShuffleOperands(std::string &line, bool keepMemoryShuffles) {
   line = (code.drop_back(operands.size()) + " {{.*#+}} " + comment).str();
 }
 
-/// Replaces what `inOffset` accepts, right before each `base`, by `pattern`.
+/// Replaces the offset before each `base` by `pattern`, such as the `8` of
+/// `8(%rsp)`. `inOffset` tells which characters belong to an offset.
 void blurOffsets(std::string &line, StringRef base, bool (*inOffset)(char),
                  StringRef pattern) {
   for (size_t at = line.find(base); at != std::string::npos;
@@ -143,8 +144,8 @@ std::string scrubAssembly(ArrayRef<StringRef> lines, const AsmDialect &dialect,
     body += line;
     body += '\n';
   }
-  // Cut the last line feed as the scripts do for this target. With filters they
-  // treat all targets alike, so it stays.
+  // Drop the body's last line feed, as LLVM's scripts do for this target. With
+  // a `--filter` they keep it for all targets.
   if (wants(AsmDialect::LastLineFeed) && context.options.filters.empty() &&
       !lines.empty() && !line.empty())
     body.pop_back();

@@ -70,8 +70,8 @@ struct AsmDialect {
     KillComment = 1,
     X86 = 2,
     LoopComments = 4,
-    /// The scripts cut the last line feed, so that they never share the
-    /// function with a target that keeps it.
+    /// Drop the body's last line feed, as LLVM's scripts do. The function then
+    /// never shares its checks with a target that keeps the line feed.
     LastLineFeed = 8
   };
 
@@ -81,10 +81,11 @@ struct AsmDialect {
   uint16_t ends = FuncEnd;
   Trim trim = Trim::Nothing;
   uint8_t scrubs = Plain;
-  /// The quirk with which a function's label needs no comment; null if none.
+  /// The flag in `Quirks` that is set for the releases of LLVM's script that
+  /// accept a function's label without its `@f` comment; null if none do.
   bool testfile::Quirks::*commentOptional = nullptr;
-  /// The quirk with which the scripts see only functions whose names start with
-  /// a letter; null if none.
+  /// The flag in `Quirks` that is set for the releases of LLVM's script that
+  /// see only functions whose names start with a letter; null if none do.
   bool testfile::Quirks::*lettersFirst = nullptr;
 };
 
@@ -92,14 +93,15 @@ struct AsmTarget {
   /// The start of the triples that use this dialect. The longest match wins.
   StringLiteral triplePrefix;
   const AsmDialect &dialect;
-  /// The quirk of the releases whose scripts know this triple; null if all do.
+  /// The flag in `Quirks` that is set for the releases of LLVM's script that
+  /// know this triple; null if all do.
   bool testfile::Quirks::*since = nullptr;
 };
 
 ArrayRef<AsmTarget> allTargets();
 
-/// The dialect that fits any target's assembly, less tightly than the target's
-/// own.
+/// Rules for finding functions in any target's assembly. They are looser than
+/// the rules for a known target.
 const AsmDialect &genericDialect();
 
 /// The assembly dialect of `triple`. It is the generic one if neither the

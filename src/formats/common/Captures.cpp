@@ -35,8 +35,8 @@ std::string toVariableName(StringRef text) {
   return name;
 }
 
-/// Whether `ref` is spelled like `%.x`. For the earlier scripts, `%.x` and the
-/// block `.x:` are two values.
+/// Whether `ref` is spelled like `%.x`. Older releases of LLVM's scripts take
+/// `%.x` and the block label `.x:` for two different values.
 bool isDotted(const IrValueMention &ref) {
   return ref.name.starts_with(".") && ref.before.ends_with("%");
 }
@@ -212,7 +212,8 @@ private:
         variable.name = found->second;
   }
 
-  /// Calls `visit` with each mention and the text before it; returns the rest.
+  /// Calls `visit` with each IR value that `line` mentions, the text before it,
+  /// and its variable. Returns the text after the last value.
   template <typename Visit>
   StringRef forEachMention(StringRef line, size_t index, Visit visit) {
     for (size_t at = firstMention[index]; at < firstMention[index + 1]; ++at) {
@@ -252,15 +253,16 @@ private:
   CaptureAssigner &captures;
   const Options &options;
   const Request &request;
-  /// The scopes whose global captures this block may use, with that of its own
-  /// prefix first.
+  /// The captures of globals that this block of checks may use, grouped by the
+  /// prefix that defined them. Those of the block's own prefix come first.
   std::vector<Scope *> visible;
   Scope newGlobals;
   Variables locals;
-  /// Every mention in the block, and its variable.
+  /// Each mention of an IR value in the checks, and its FileCheck variable.
   std::vector<IrValueMention> refs;
   std::vector<Variable *> variables;
-  /// For each line, the index of its first mention; then the total.
+  /// For each line, the index in `refs` of the first value that it mentions. A
+  /// last entry holds the size of `refs`.
   std::vector<size_t> firstMention;
 };
 

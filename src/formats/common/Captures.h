@@ -16,7 +16,7 @@ struct IrValueKind {
   /// The namespace of these values. Two mentions are of the same value only if
   /// both the name and the namespace are equal.
   char space;
-  /// What a definition matches; empty for a numeric variable.
+  /// The regex in the variable's definition; empty for a numeric variable.
   StringLiteral pattern;
   enum class Naming {
     /// The variable is named after the value, and holds within one function.
@@ -45,22 +45,25 @@ using ValueScanner =
 class CaptureAssigner {
 public:
   struct Options {
-    /// Goes before a value's name that looks like a generated one, such as
-    /// `%tmp1`.
+    /// From `--prefix-filecheck-ir-name`: goes before the variable of a value
+    /// such as `%tmp1`, which would otherwise clash with the `TMP1` of `%1`.
     std::string clashPrefix;
-    /// Stems that no local value's variable may take, with digits after them.
+    /// The stems of the variables for globals, such as `ATTR`. No local value's
+    /// variable may be one of these followed by digits.
     std::vector<StringRef> reservedStems;
     /// Names that no variable may have. FileCheck would take `[[NAME:` for a
     /// check with the prefix `NAME`.
     const PrefixSet *reservedNames = nullptr;
-    /// Globals get the `$` that `--enable-var-scope` spares.
+    /// The variables of globals start with `$`, so that `--enable-var-scope`
+    /// does not clear them at each `-LABEL`.
     bool dollarGlobals = false;
     /// The checks of one prefix must not use the variables for globals that the
     /// checks of another prefix have defined.
     bool separatePrefixes = false;
     bool blockCapturesPairUp = false;
     bool dotInEveryName = false;
-    /// May change the variable of a global, given the prefix and its name.
+    /// A hook that may rename a global's FileCheck variable. It gets the check
+    /// prefix, the global's name, and the variable's name to change.
     std::function<void(StringRef, StringRef, std::string &)> renameGlobal;
   };
 
@@ -98,7 +101,7 @@ private:
     std::string after;
     bool defined = false;
   };
-  /// Keyed by space and name.
+  /// FileCheck variables, keyed by the namespace and the name of their value.
   using Variables = llvm::StringMap<Variable>;
   struct Scope {
     Variables variables;

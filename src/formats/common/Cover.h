@@ -4,9 +4,9 @@
 
 namespace recheck::formats {
 
-/// Chooses prefixes so that as many of `runs` as possible see their own entry
-/// of `texts`, and none sees it twice. A RUN line with an empty text must have
-/// none of the chosen prefixes.
+/// `texts` has the text to check for each of `runs`. Chooses prefixes so that
+/// as many RUN lines as possible get checks for their text, and none gets them
+/// twice. A RUN line with an empty text has none of the chosen prefixes.
 PrefixSet coverOnce(ArrayRef<const GeneratedRunLine *> runs,
                     ArrayRef<StringRef> texts);
 

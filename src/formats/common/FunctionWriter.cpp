@@ -64,8 +64,8 @@ void FunctionCheckWriter::writeUnit(const CheckSlot &slot, Lines &out) {
     llvm::for_each(blocks, write);
 }
 
-/// Writes the checks of all functions into one slot. Generated functions differ
-/// between RUN lines, so each prefix gets all its functions in a row.
+/// Writes the checks of all functions in one place. Functions that the compiler
+/// generates differ between RUN lines, so the checks are grouped by prefix.
 void FunctionCheckWriter::writeAllUnits(const CheckSlot &slot, Lines &out) {
   PrefixSet done;
   bool first = true;

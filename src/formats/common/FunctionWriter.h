@@ -7,17 +7,19 @@
 namespace recheck::formats {
 
 /// Writes the checks of each function once for every group of RUN lines that
-/// agree on it. A subclass implements `render`, which words one block.
+/// agree on it. A subclass implements `render`, which makes the check lines of
+/// one function for one prefix.
 class FunctionCheckWriter : public CheckWriter {
 public:
   struct Style {
-    /// Where a bare comment line goes.
+    /// Where an empty comment line, such as `;`, goes among blocks of checks.
     enum class Separator { AfterEach, Between } separator;
     bool sharedPrefixesFirst = false;
     /// Two RUN lines disagree on a function if only one of the two bodies ends
     /// in a line feed, although the checks would be the same.
     bool lastLineFeedCounts = false;
-    /// What stands before a unit's label where output mentions it.
+    /// The text before a function's name where the output mentions it, such as
+    /// `@` in IR.
     StringLiteral sigil = "";
   };
 
@@ -39,7 +41,7 @@ protected:
   /// opens a table and gets a plain check; the others get `-NEXT`.
   static void addData(StringRef lines, merge::CheckBlockText &block);
 
-  /// A bare comment line.
+  /// The empty comment line, such as `;`, that separates blocks of checks.
   Line separator(StringRef unit, size_t indent) const;
 
   /// Whether the unit's `-LABEL` must be anchored, because some output mentions
@@ -49,7 +51,8 @@ protected:
     return true;
   }
 
-  /// Whether a RUN line forgets variables without a `$` at each label.
+  /// Whether some RUN line has `--enable-var-scope`, with which FileCheck
+  /// clears the variables without a `$` at each `-LABEL`.
   bool scopesVariables() const;
 
   std::vector<const GeneratedRunLine *> runs;

@@ -57,8 +57,9 @@ bool spellsSame(char printed, char inPath) {
 
 StringRef uniqueWordOf(StringRef root) { return root.rsplit('-').second; }
 
-/// How much of `text`, which starts with the random word of `root`, spells the
-/// rest of one of `folders`.
+/// `text` starts with the random word that ends the name of the scratch folder
+/// `root`. Returns how many of its characters go on to spell the path of one of
+/// `folders`, which lie in `root`.
 size_t spelledFolderSize(StringRef text, StringRef root,
                          ArrayRef<std::string> folders) {
   size_t longest = 0;
@@ -77,9 +78,9 @@ size_t spelledFolderSize(StringRef text, StringRef root,
   return longest;
 }
 
-/// Marks each mention of `root`, a scratch folder whose name ends in a random
-/// word, or of one of `folders` in it. It may lack its start, as a relative
-/// path does.
+/// Replaces each path of the scratch folder `root`, or of one of `folders` in
+/// it, by the placeholder for `{{.*}}`. Paths are found by the random word that
+/// ends `root`, so they may be relative.
 std::string markFolder(StringRef text, StringRef root,
                        ArrayRef<std::string> folders) {
   StringRef unique = uniqueWordOf(root);
@@ -148,9 +149,9 @@ std::string markToken(StringRef first, StringRef second, StringRef previous) {
                                      : alphanumeric.word.str();
 }
 
-/// For lines that differ in more than some words: puts one marker for all from
-/// the first difference to the last. A string, such as the bytes of a hash, is
-/// replaced as a whole.
+/// For a line that differs between two runs in more than single words: replaces
+/// all from the first difference to the last by one placeholder. A string, such
+/// as the bytes of a hash, is replaced as a whole.
 std::string markMiddle(StringRef line, ArrayRef<StringRef> first,
                        ArrayRef<StringRef> second) {
   auto [start, other] = std::ranges::mismatch(first, second);

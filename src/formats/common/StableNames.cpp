@@ -175,7 +175,8 @@ private:
   }
 
   static uint64_t mix(uint64_t key, std::optional<Name> name) {
-    // The top bit stays clear of the keys that `DenseMap` reserves.
+    // Clear the top bit, so that the hash is never a key that `DenseMap`
+    // reserves.
     return ((key ^ (key >> 29)) * 0x9E3779B97F4A7C15 + (name ? *name + 1 : 0)) &
            (UINT64_MAX >> 1);
   }
@@ -264,7 +265,8 @@ private:
         agreements, {},
         [](const ConsistentRenaming &a) { return a.pairs.size(); });
     settle(best);
-    // Pushed from the back, so that the topmost gap is tried first.
+    // Push the ranges of unpaired lines from the last to the first, so that the
+    // topmost is popped first.
     OldAndNewCheck end = gap.end;
     for (OldAndNewCheck pair : llvm::reverse(best.pairs)) {
       gaps.push_back({{pair.old + 1, pair.fresh + 1}, end});
@@ -282,7 +284,8 @@ private:
     return demands.has_value();
   }
 
-  /// Pairs lines from both ends for as long as they fit.
+  /// Pairs old and new checks by position, from both ends of `gap`, until two
+  /// differ in more than variable names or contradict an earlier renaming.
   void pairByPosition(UnpairedCheckRanges gap,
                       std::vector<UnpairedCheckRanges> &gaps) {
     size_t before = gap.size();

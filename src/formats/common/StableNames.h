@@ -11,7 +11,8 @@
 
 namespace recheck::formats {
 
-/// A check with its variables lifted out.
+/// A check's pattern with a placeholder for each FileCheck variable, and the
+/// names of those variables.
 struct CheckWithoutVariables {
   static constexpr char hole = '\0';
 
@@ -21,8 +22,8 @@ struct CheckWithoutVariables {
   bool operator==(const CheckWithoutVariables &) const = default;
 };
 
-/// Lifts the variables out of a check's pattern. With `wholeBlocks`, the
-/// `label %` or `:` beside a variable is lifted too.
+/// Replaces each variable in `pattern` by a placeholder. With `wholeBlocks`,
+/// also drops the `label %` or `:` beside the variable of a basic block.
 CheckWithoutVariables shapeOfCheck(StringRef pattern, bool wholeBlocks);
 
 /// The new name of each variable of `fresh` that should change. Names for which

@@ -1,7 +1,8 @@
 // For `--check-data`: the declarations of the functions that a module calls.
 //
-// FileCheck must meet them where the output has them. So those between two
-// functions go with the first, and the others among the globals.
+// Checks must be in the order of the output. So a `declare` between two
+// functions is checked with the function above it, and any other `declare` with
+// the globals.
 #pragma once
 
 #include "recheck/formats/OutputFormat.h"

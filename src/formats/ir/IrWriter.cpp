@@ -162,9 +162,10 @@ private:
     return options;
   }
 
-  /// The RUN line whose output names the TBAA captures of `prefix`. The scripts
-  /// keep one table of types for each list of prefixes, so the last RUN line
-  /// with the same list as the first one wins.
+  /// The RUN line whose `!tbaa` types give the names of the TBAA captures under
+  /// `prefix`. Of the RUN lines with the same list of prefixes as the first
+  /// that has `prefix`, it is the last: LLVM's scripts keep one table for each
+  /// list.
   const GeneratedRunLine &namesTbaaFor(StringRef prefix) const {
     const GeneratedRunLine &first = *runs[table.columnsOf(prefix).front()];
     return **llvm::find_if(llvm::reverse(runs),

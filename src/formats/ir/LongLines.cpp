@@ -16,8 +16,8 @@ bool endsInRegex(StringRef text) {
   return open != StringRef::npos && !text.substr(open).contains("}}");
 }
 
-/// Consumes `check` up to the comma after its next definition. The last
-/// definition takes the rest along.
+/// Consumes `check` up to the comma after its next definition of a variable. If
+/// that is the last definition, consumes all of `check`.
 StringRef consumePiece(StringRef &check) {
   size_t comma = check.find(", ", check.find(greedy));
   while (comma != StringRef::npos && endsInRegex(check.take_front(comma)))

@@ -17,7 +17,8 @@ constexpr size_t maxSentinels = 3;
 /// what.
 struct McProbeInput {
   std::string text;
-  /// For each line, from 1, its number in the test; 0 for an added one.
+  /// For each line of the copy, counted from 1, its line number in the test; 0
+  /// for an added line.
   std::vector<unsigned> numbers{0};
 
   void add(StringRef line, unsigned number = 0) {
@@ -165,8 +166,8 @@ private:
     return survived;
   }
 
-  /// Picks instructions to try as markers: some that drew no message, from all
-  /// over the test.
+  /// Picks instructions to try as separators between statements: a few from all
+  /// over the test, for which llvm-mc printed no error or warning.
   std::vector<const languages::AsmStatement *> sentinels() const {
     std::vector<const languages::AsmStatement *> usable;
     for (auto [statement, response] : llvm::zip(statements, responses))
@@ -180,9 +181,9 @@ private:
   }
 
   /// Runs a copy of the test with `sentinel` between any two statements, and
-  /// cuts the output there. Only instructions come out of a disassembler, so
-  /// the marker is one of the test's own. It opens the copy twice, which shows
-  /// what it prints. False if another statement prints the same.
+  /// cuts the output there. A disassembler prints only instructions, so
+  /// `sentinel` is one of the test's. The copy starts with it twice, to learn
+  /// how it is printed. False if another statement prints the same.
   Expected<bool> placeBetween(const languages::AsmStatement &sentinel) {
     McProbeInput copy;
     append(sentinel, copy);

@@ -7,7 +7,8 @@
 
 namespace recheck::formats::mc {
 
-/// A unit for each statement, or none if there is nothing to check.
+/// Converts llvm-mc's output for each statement to an `OutputUnit`. Empty if no
+/// statement has any output or message.
 OutputUnits toUnits(StatementOutputs responses);
 
 /// What to check for one statement, in the form that `McOutputForStatement`
@@ -41,8 +42,9 @@ public:
   /// The prefixes to write, at most one for each RUN line.
   Choices choose(size_t statement) const;
 
-  /// Fails if a RUN line would lose a check to a conflict; warns about those
-  /// that never had one.
+  /// Reports the RUN lines that get no check for a statement because all their
+  /// prefixes conflict. That is an error if the RUN line had a check there, and
+  /// otherwise a warning.
   Error reportGaps(Diagnostics &diagnostics) const;
 
 private:
@@ -63,7 +65,8 @@ private:
   const SourceWithChecks &context;
   bool exact;
   std::vector<Prefix> prefixes;
-  /// For each run, the last statement with a message, or 0.
+  /// For each RUN line, the index of the last statement for which llvm-mc
+  /// printed a message, or 0.
   std::vector<size_t> lastMessages;
 };
 

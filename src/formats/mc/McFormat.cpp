@@ -20,7 +20,8 @@ public:
   McNumberCaptures(StringRef lead, StringRef variable)
       : lead(lead), variable(variable) {}
 
-  /// Makes the next use of each number a definition.
+  /// Forgets the captured numbers, so that the next check that has one defines
+  /// its variable again.
   void startBlock() { defined.clear(); }
 
   void capture(std::string &line) {
@@ -92,8 +93,8 @@ private:
     text.reserve(prefix.size() + pattern.size() + 10);
     for (StringRef part : {comment, StringRef(" "), prefix, suffix, pattern})
       text += part;
-    // Trim trailing blanks, as LLVM's script does from the same release on in
-    // which it sorts the prefixes.
+    // Trim trailing blanks. LLVM's script began to do so in the release in
+    // which it began to sort prefixes, so one flag serves for both.
     if (context.quirks.mcSortedPrefixes)
       text.resize(StringRef(text).rtrim().size());
   }

@@ -34,8 +34,8 @@ std::vector<AssemblerMessage> findMessages(StringRef output, StringRef path);
 std::string withoutMessages(StringRef output,
                             ArrayRef<AssemblerMessage> messages);
 
-/// `output` with the numbers that its messages would have if the input were
-/// `after`. Nothing if it has no messages.
+/// `output` with the line numbers of llvm-mc's messages updated for `after`,
+/// the edited test. Nothing if `output` has no messages.
 std::optional<std::string> renumberMessages(StringRef output, StringRef path,
                                             ArrayRef<Line> after);
 

@@ -1,4 +1,4 @@
-// A RUN line's output for another text than the test's own.
+// Runs a RUN line's commands again, with another input in place of the test.
 #pragma once
 
 #include "recheck/formats/OutputFormat.h"
@@ -12,7 +12,8 @@ struct OutputOfAssemblerRerun {
   std::string errors;
 };
 
-/// Runs the commands of `source` on `text`, with the two streams kept apart.
+/// Runs the commands of `source` with `text` in place of the test. Standard
+/// output and standard error are kept apart.
 Expected<OutputOfAssemblerRerun> rerun(const lit::CheckCall &source,
                                        StringRef text, exec::Runner &runner);
 

@@ -126,8 +126,9 @@ private:
     });
   }
 
-  /// Writes the checks of one paragraph. A blank line sets off the common
-  /// prefix, and any prefix of several lines.
+  /// Writes the checks of one paragraph of llvm-mca's report. Where the prefix
+  /// changes, a blank line goes between if either prefix is the one that all
+  /// RUN lines share, or if the previous prefix had several checks in a row.
   void writeParagraph(ArrayRef<McaReportLineWithPrefix> checks, Lines &out) {
     StringRef previous;
     std::shared_ptr<const LineOwner> owner;

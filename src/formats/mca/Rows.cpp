@@ -107,8 +107,8 @@ std::set<StringRef> firstFitting(const McaParagraphVariant &variant,
   return shared.empty() ? firsts : std::set{*shared.begin()};
 }
 
-/// Whether `prefixes` bring the variant to each of its runs once, and to no
-/// other.
+/// Whether each RUN line that prints `variant` has exactly one of `prefixes`,
+/// and every other RUN line has none.
 bool servesExactly(const std::set<StringRef> &prefixes,
                    const McaParagraphVariant &variant,
                    ArrayRef<const GeneratedRunLine *> runs) {

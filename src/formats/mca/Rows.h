@@ -18,7 +18,7 @@ std::vector<Row> alignParagraphs(ArrayRef<const GeneratedRunLine *> runs);
 /// One version of the paragraph in a row, and the RUN lines that print it.
 struct McaParagraphVariant {
   StringRef text;
-  /// Indices of the runs that print it.
+  /// The indices of the RUN lines that print `text`.
   std::vector<size_t> runs;
   /// The prefixes to check the text under, sorted. Empty if every prefix of its
   /// RUN lines conflicts.
@@ -26,7 +26,8 @@ struct McaParagraphVariant {
 };
 
 /// The distinct texts of `row`, with the prefixes to write each under. With
-/// `exact`, no run sees a text twice or one that it lacks.
+/// `exact`, no RUN line gets checks twice, or for a text that it does not
+/// print.
 std::vector<McaParagraphVariant>
 findVariants(const Row &row, ArrayRef<const GeneratedRunLine *> runs,
              bool exact);

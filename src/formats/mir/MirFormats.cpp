@@ -12,8 +12,8 @@
 namespace recheck::formats {
 namespace {
 
-/// The text from here to the line for which `isLast` holds, which is consumed
-/// but left out.
+/// Consumes `text` through the first line for which `isLast` holds, and returns
+/// the lines before that one.
 StringRef consumeUpTo(StringRef &text, function_ref<bool(StringRef)> isLast) {
   StringRef start = text;
   while (!text.empty())

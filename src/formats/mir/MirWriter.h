@@ -4,7 +4,8 @@
 
 namespace recheck::formats {
 
-/// Marks, in a unit's body, a line that follows filtered ones.
+/// A character that marks a line of a machine function if `--filter` has
+/// dropped the lines right above it.
 inline constexpr char afterGap = '\x01';
 
 /// Whether the output is a machine function with its blocks, or the list of

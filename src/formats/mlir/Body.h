@@ -1,4 +1,5 @@
-// The lines of one item of output, and which value each mention in them means.
+// The output lines of an MLIR function or other top-level operation, and which
+// value each name such as `%0` in them refers to.
 #pragma once
 
 #include "recheck/languages/mlir/Syntax.h"
@@ -25,7 +26,7 @@ struct CapturedName {
 
 struct MlirOutputLine {
   StringRef text;
-  /// This row stands right below the previous one in the output.
+  /// This line stands right below the previous one in the output.
   bool follows = false;
   /// For each value and block that `text` mentions, in order, the index of its
   /// FileCheck variable. Aliases are left out.
@@ -45,7 +46,8 @@ struct MlirFunctionLines {
 MlirFunctionLines
 resolveValues(ArrayRef<languages::mlir::MlirCodeLine> statements);
 
-/// Makes a row of each alias definition, with the alias as its only variable.
+/// Makes an `MlirOutputLine` of each alias definition, such as `#map = ...`,
+/// with the alias as its only FileCheck variable.
 MlirFunctionLines listAliases(ArrayRef<StringRef> definitions);
 
 } // namespace recheck::formats::mlir

@@ -10,8 +10,9 @@ namespace recheck::formats::mlir {
 /// is turned into a check.
 inline constexpr char wildcard = '\1';
 
-/// `output` with a wildcard for each place in the test at `path`, such as
-/// `"/src/a.mlir":12:3`. Locations that the test spells out stay.
+/// `output` with a wildcard for each source location that points into the test
+/// at `path`, such as `"/src/a.mlir":12:3`. Locations that are written in the
+/// test's own text stay.
 std::string hideLocations(StringRef output, StringRef path);
 
 } // namespace recheck::formats::mlir

@@ -29,8 +29,8 @@ std::string withoutNames(StringRef checks) {
 
 class MlirCheckWriter final : public FunctionCheckWriter {
 public:
-  /// Always chooses prefixes by exact cover, since no LLVM script's output has
-  /// to be matched.
+  /// Always chooses prefixes so that each RUN line gets its checks exactly
+  /// once. MLIR has no update script whose choice would have to be matched.
   MlirCheckWriter(ArrayRef<const GeneratedRunLine *> runs,
                   const SourceWithChecks &context)
       : FunctionCheckWriter(runs, context, {.exactCoverage = true},
@@ -40,8 +40,8 @@ public:
     size_t start = out.size();
     if (Error error = FunctionCheckWriter::write(slot, out))
       return error;
-    // A unit without a label gets a separator line, since nothing else shows
-    // where its checks start.
+    // Put an empty comment line above the checks of an operation that has no
+    // `-LABEL`, since nothing else shows where they start.
     if (start > 0 && out.size() > start && slot.name.starts_with("<") &&
         out[start - 1].has(LineOwner::Role::Unit) &&
         !out[start - 1].owner->prefix.empty() &&

@@ -1,8 +1,9 @@
-// What people have called the values: in the old checks, or in the source.
+// Finds the names that people gave MLIR values, in the old checks or in the
+// source, for use as the names of FileCheck variables.
 //
-// The printer discards both. So the rows of output are paired with rows of a
-// precedent, which is read as if it were MLIR. `%[[SUM:.*]] = addi {{.*}}`
-// becomes `%$SUM = addi` and a wildcard.
+// MLIR's printer renumbers values, so output lines are paired with lines of the
+// source or of the old checks. For that, a check is read as MLIR:
+// `%[[SUM:.*]] = addi {{.*}}` becomes `%$SUM = addi` and a wildcard.
 #pragma once
 
 #include "Body.h"
@@ -20,15 +21,16 @@ struct LinesThatSuggestCaptureNames {
   bool hasHead = true;
 };
 
-/// Reads the old checks that one RUN line has for one unit as rows of MLIR.
+/// Converts the old checks that one RUN line has for one function or other
+/// top-level operation to lines of MLIR.
 LinesThatSuggestCaptureNames
 readChecks(ArrayRef<const testfile::Check *> checks);
 LinesThatSuggestCaptureNames
 readSource(ArrayRef<languages::mlir::MlirCodeLine> statements);
 
-/// For each variable of `body`: how `nameSource` spells it, without the sigil;
-/// empty if it does not. The name of a check's variable starts with `$`. With
-/// `hasHead`, the first rows of both belong together, whatever they say.
+/// For each captured value of `body`, its name in `nameSource` without the `%`
+/// or `^`; empty if it has none there. A name from an old check starts with
+/// `$`. With `hasHead`, the first lines of both are paired even if they differ.
 std::vector<StringRef>
 findSpellings(const MlirFunctionLines &body,
               const LinesThatSuggestCaptureNames &nameSource, bool hasHead);

@@ -90,7 +90,7 @@ void chooseNames(MlirFunctionLines &body,
                  ArrayRef<LinesThatSuggestCaptureNames> nameSources,
                  bool hasHead, const PrefixSet &prefixes) {
   testfile::CaptureNamePool namer(prefixes);
-  // Where two variables want one name, the second gets it with a number.
+  // If two variables want the same name, the second gets a numeric suffix.
   std::vector<std::string> stems(body.variables.size());
   auto isUnnamed = [](const CapturedName &variable) {
     return variable.name.empty() && variable.printed != entryBlock;

@@ -74,8 +74,8 @@ bool isPartOf(StringRef part, StringRef whole) {
   return true;
 }
 
-/// Whether `name` spells out the value of a constant. `C4` and `%zero` must not
-/// pass to another constant, where `SIZE` may.
+/// Whether `name` spells out the value of a constant, as `C4` and `%zero` do.
+/// Unlike `SIZE`, such a name must not be reused for a different constant.
 bool spellsNumber(StringRef name) {
   return llvm::any_of(name, isDigit) ||
          llvm::is_contained({"$true", "$false", "$zero", "$one"}, name.lower());
@@ -126,8 +126,8 @@ private:
            MultiPassItemPairer::unpaired;
   }
 
-  /// Pairs a printed line with a written one. Their first `count` names mean
-  /// the same values.
+  /// Pairs a line of the output with a line of the old checks or the source.
+  /// The first `count` names in both lines mean the same values.
   void pair(size_t row, size_t other, size_t count) {
     matcher.pair(other, row);
     trusted.emplace_back(row, count);

@@ -94,8 +94,9 @@ private:
                     row.endsInBlank ? "{{ *$}}" : filecheck::lineEnd);
   }
 
-  /// Cuts `part` of a row into segments, one for each variable. `part` must end
-  /// where the row does, and have all its values.
+  /// Cuts `part` of an output line into segments of literal text that each end
+  /// in a variable. `part` must reach the end of the line, and have all its
+  /// values.
   std::vector<LiteralThenCapture> segmentsOf(const MlirOutputLine &row,
                                              StringRef part) {
     std::vector<LiteralThenCapture> segments;
@@ -139,8 +140,8 @@ private:
                            : fmt::format("[[{}]]", segment.variable);
   }
 
-  /// Goes on in a `-SAME` line before each segment that `breaksBefore` picks,
-  /// at the space in front of its variable.
+  /// Writes `segments` as one check, but starts a `-SAME` line at the space
+  /// before the variable of each segment for which `breaksBefore` holds.
   void addBroken(StringRef suffix, size_t indent,
                  ArrayRef<LiteralThenCapture> segments,
                  function_ref<bool(const LiteralThenCapture &)> breaksBefore) {

@@ -1,4 +1,5 @@
-// Turns rows whose variables have names into checks.
+// Turns lines of MLIR output into checks, once their FileCheck variables have
+// been named.
 #pragma once
 
 #include "Body.h"
@@ -16,10 +17,10 @@ struct AttributeAlias {
 using Aliases = llvm::StringMap<AttributeAlias>;
 
 struct MlirCheckStyle {
-  /// The symbol that the first row defines, pointing into that row, which gets
-  /// a `-LABEL`. May be empty.
+  /// The symbol that the first output line defines, as a slice of that line. If
+  /// it is not empty, the line gets a `-LABEL`.
   StringRef symbol;
-  /// Other lines may come between the rows.
+  /// The output may have unchecked lines between the checked ones.
   bool skipsLines = false;
   /// Whether checks may use `{{^}}` to anchor at the end of the previous match.
   /// LLVM's FileCheck supports that, but the Python `filecheck` does not.

@@ -1,4 +1,5 @@
-// Ties what a tool prints for each chunk to the chunks of the source.
+// Finds which `// -----` chunk of a `-split-input-file` test each part of the
+// output comes from.
 #pragma once
 
 #include "recheck/languages/mlir/ParsedSource.h"
@@ -7,7 +8,8 @@ namespace recheck::formats::mlir {
 
 using languages::mlir::ParsedMlirSource;
 
-/// What was printed for one chunk, or for several if the tool did not split.
+/// The output for one `// -----` chunk, or for several if the tool did not
+/// split its input.
 struct OutputOfSplitInputChunk {
   /// The names of the top-level items that were printed, in order.
   std::vector<std::string> names;
@@ -15,13 +17,14 @@ struct OutputOfSplitInputChunk {
   // `locatePieces` fills in the fields below.
   size_t firstChunk = 0;
   size_t lastChunk = 0;
-  /// The name of the unit for each of `names`, different from all others.
+  /// For each of `names`, the name that its checks are filed under. That is
+  /// unique in the test, even if a symbol repeats.
   std::vector<std::string> units;
 };
 
-/// Finds the chunks of the source that each piece of output comes from, and
-/// names its units. A chunk that fails may print nothing at all, so unless the
-/// counts agree, the symbols show where a piece belongs.
+/// Finds the `// -----` chunks that each of `pieces` was printed for, and fills
+/// in its `units`. A chunk that fails may print nothing, so if there are not as
+/// many pieces as chunks, they are matched by the symbols that they define.
 void locatePieces(llvm::MutableArrayRef<OutputOfSplitInputChunk> pieces,
                   const ParsedMlirSource &source);
 

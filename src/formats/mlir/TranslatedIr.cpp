@@ -1,6 +1,7 @@
-// Checks of the LLVM IR that MLIR is translated to. They are those of any IR,
-// but each chunk gives a module of its own, with its own numbers for metadata,
-// and MLIR's suites forget at each label the variables that lack a `$`.
+// Checks of the LLVM IR that MLIR is translated to. They differ from other
+// checks of IR in two ways. Each `// -----` chunk gives a module with its own
+// metadata numbers. And MLIR's suites use `--enable-var-scope`, which clears
+// the variables without a `$` at each `-LABEL`.
 
 #include "../common/Labels.h"
 #include "Pieces.h"
@@ -126,8 +127,9 @@ private:
 
   std::deque<TranslatedIrModule> modules;
   std::map<size_t, Group> groups;
-  /// The group that writes each function, and each chunk's leading and trailing
-  /// globals, by the name of the slot.
+  /// Which group of modules writes the checks of each function, and of the
+  /// globals above and below each chunk's functions. Keyed by
+  /// `CheckSlot::name`.
   llvm::StringMap<Group *> byUnit;
   llvm::StringMap<Group *> leading;
   llvm::StringMap<Group *> trailing;

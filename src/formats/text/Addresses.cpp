@@ -21,8 +21,8 @@ Numbers numbersOfTest(const SourceWithChecks &context) {
 }
 
 /// Whether `output` is an AST dump, in which clang gives the address of each
-/// node. Knowing that saves the second run, and holds on a machine that does
-/// not randomise addresses.
+/// node. Such addresses are known to vary, without a second run to compare
+/// with, and even on a machine that does not randomise addresses.
 bool isSyntaxTree(StringRef output) {
   return output.contains("Decl 0x") || output.contains(R"("id": "0x)");
 }

@@ -10,8 +10,8 @@ namespace recheck::formats::text {
 
 class AddressCaptures {
 public:
-  /// Learns which of the numbers in `lines`, which `run` printed, are such
-  /// addresses. Outside a syntax tree, only a second copy of the test can tell.
+  /// Learns which numbers in `lines`, the output of `run`, are addresses that
+  /// vary. Except in a clang AST dump, only a second run of the test can tell.
   AddressCaptures(ArrayRef<StringRef> lines, const GeneratedRunLine &run,
                   const SourceWithChecks &context);
 

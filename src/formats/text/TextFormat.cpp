@@ -28,9 +28,9 @@ std::string withoutTemporaryNames(StringRef check) {
       check, [](const UserRegex::Match &) { return text::anything.str(); }));
 }
 
-/// Checks that fit two outputs which differ only in the names of temporary
-/// files, if they do. RUN lines often show that `%t1` and `%t2` are alike by
-/// sharing a prefix.
+/// If two outputs differ only in the names of temporary files, returns checks
+/// that match both. Tests often share a prefix between two RUN lines to show
+/// that `%t1` and `%t2` are alike.
 std::optional<OutputUnit> reconcileNames(const OutputUnit &kept,
                                          const OutputUnit &next) {
   std::vector<StringRef> ours = splitLines(kept.body);
@@ -57,8 +57,8 @@ void unchain(std::vector<std::string> &checks) {
       check = (pattern.starts_with(" ") ? ":     " : ":") + pattern.str();
 }
 
-/// Moves the padding that makes up for a prefix shorter than `width` in front
-/// of it, where it is no part of the pattern.
+/// Right-aligns the directive, so that the blanks that pad a prefix to `width`
+/// stand before it. After the colon they would be part of the pattern.
 std::string alignColon(StringRef prefix, StringRef check, size_t width) {
   auto [suffix, pattern] = check.split(':');
   return fmt::format("{:>{}}:{}", (prefix + suffix).str(),
@@ -158,9 +158,10 @@ private:
     return {prefixes.begin(), prefixes.end()};
   }
 
-  /// Removes the old checks of these RUN lines, which another kind's language
-  /// leaves in place outside its functions. The blank line below each block
-  /// goes too, or blank lines would pile up.
+  /// Removes the old checks of the RUN lines that are checked as plain text. In
+  /// a test that also checks IR, say, nothing else removes those outside
+  /// functions. The blank line below each block goes too, or blank lines would
+  /// pile up.
   void removeOldChecks(Lines &lines) const {
     PrefixSet prefixes;
     for (const GeneratedRunLine *run : runs)

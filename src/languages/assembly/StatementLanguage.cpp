@@ -8,7 +8,7 @@ namespace recheck::languages {
 namespace {
 
 /// Whether regeneration removes `line`: an old check, or a comment that LLVM's
-/// script takes for its own.
+/// script takes for generated, such as an empty one.
 bool isDropped(const Line &line, StringRef comment,
                const SourceWithChecks &context) {
   StringRef text = StringRef(line.text).ltrim();

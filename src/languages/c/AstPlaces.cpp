@@ -167,8 +167,8 @@ private:
   }
 
   /// The index of the line that clang gives for `function`, if its name stands
-  /// there. Like LLVM's script, this takes a function from a header if its name
-  /// happens to stand on the same line of the test.
+  /// there. Like LLVM's script, this also accepts a function from a header, if
+  /// the test's line of the same number happens to contain the name.
   std::optional<size_t> lineNaming(const AstFunction &function,
                                    ArrayRef<unsigned> offsets) const {
     for (unsigned offset : offsets)

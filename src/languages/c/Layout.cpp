@@ -13,9 +13,9 @@
 namespace recheck::languages {
 namespace {
 
-/// For each line, the one above which its checks can go. That is the line
-/// itself, unless they would part a comment such as `expected-error@+1` from
-/// its target.
+/// For each line, the line above which its checks can go. That is the line
+/// itself, unless checks there would separate a comment such as
+/// `expected-error@+1` from its target.
 std::vector<size_t> findSafeLines(const SourceWithChecks &context) {
   ArrayRef<Line> lines = context.lines;
   std::vector<size_t> safe(lines.size() + 1);
@@ -57,7 +57,7 @@ public:
 
   /// Adds the places where LLVM's script puts checks. If a function has
   /// several, its first definition gets the checks, since a second block could
-  /// never match. The other places still count as slots.
+  /// never match. The other places stay in the list, but get no checks.
   Error addScriptPlaces() {
     for (const FunctionCheckPosition &place : places.ofScript) {
       Expected<bool> selected = isSelected(place);
@@ -204,7 +204,7 @@ private:
   const CandidateCheckPositions &places;
   const OldLabelChecks &labels;
   const SourceWithChecks &context;
-  /// The places that get a slot, in the order of the file.
+  /// The places chosen for checks, in the order of the file.
   std::list<FunctionCheckPosition> chosen;
   llvm::StringMap<Position> positions;
   /// The functions that `--functions` or `--disable` rules out.

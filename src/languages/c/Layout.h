@@ -4,8 +4,8 @@
 
 namespace recheck::languages {
 
-/// The source with a slot above each function that is to be checked. A note
-/// lists the functions that are left unchecked.
+/// The source with a place for checks above each function that is to be
+/// checked. A note lists the functions that are left unchecked.
 Expected<SourceWithCheckSlots>
 layOutSource(ArrayRef<CompilerOutput> runs,
              const CandidateCheckPositions &places,

@@ -4,8 +4,8 @@
 
 namespace recheck::languages {
 
-/// Whether clang could have printed something else, had its source been
-/// `lines`: the same code, with other comments between. In doubt, yes.
+/// Whether clang's output may change if its source becomes `lines`, which
+/// differs from the original only in comments. True when in doubt.
 bool mayDependOnLines(StringRef path, ArrayRef<Line> lines,
                       ArrayRef<CompilerOutput> compilations);
 

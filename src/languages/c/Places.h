@@ -9,8 +9,8 @@
 namespace recheck::languages {
 
 struct FunctionCheckPosition {
-  /// The index in the context's lines of the line that the checks go above. The
-  /// count of those lines means the very end.
+  /// The checks go above the line with this index in `SourceWithChecks::lines`.
+  /// An index past the last line means the end of the file.
   size_t line = 0;
   /// The name in IR. The function need not be in any output.
   std::string function;
@@ -23,7 +23,8 @@ struct FunctionCheckPosition {
 struct CandidateCheckPositions {
   /// Where LLVM's script puts checks, by line and then by RUN line.
   std::vector<FunctionCheckPosition> ofScript;
-  /// Where other functions are defined, by `variantKeyOf`, as far as is known.
+  /// The known definitions of functions, keyed by `variantKeyOf`. They serve to
+  /// place the checks of functions that LLVM's script misses.
   llvm::StringMap<FunctionCheckPosition> others;
 };
 

@@ -12,8 +12,8 @@ namespace recheck::languages {
 /// The names that a C-like source mentions and defines. Lines are given by
 /// their index.
 struct CSourceIndex {
-  /// A name with a parenthesis after it and a body after that. It may also be
-  /// a macro or an attribute in the head of a function.
+  /// What looks like a function definition: a name, a parenthesis, and then a
+  /// body. The name may also be a macro or an attribute in a function's head.
   struct Definition {
     size_t line = 0;
     /// The function is neither a member nor a template, and nothing else ends
@@ -26,7 +26,8 @@ struct CSourceIndex {
   /// The definitions by name. Operators are under `operator`, and destructors
   /// under their class.
   llvm::StringMap<std::vector<Definition>> definitions;
-  /// For each line, whether it may name a function or class that it declares.
+  /// For each line, whether it may have the name in a declaration of a function
+  /// or class.
   std::vector<bool> mayDeclare;
   /// The index of the line on which the first declaration ends. No line above
   /// it can declare a function.

@@ -197,7 +197,7 @@ private:
   /// For each source line, how many RUN lines print a function that is defined
   /// on it.
   std::map<size_t, size_t> runsByLine;
-  /// For each function so far, the index of its place if it has one.
+  /// For each function seen so far, its index in `places`, if it is there.
   llvm::StringMap<std::optional<size_t>> known;
 };
 

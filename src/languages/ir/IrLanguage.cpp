@@ -22,9 +22,9 @@ bool endsFunction(const Line &line) {
   return code == "}" || (code.starts_with("define") && code.ends_with("}"));
 }
 
-/// Whether `line` belongs to the generated checks of a function's data. Only
-/// the label and its unbroken chain of `-NEXT` are generated, though the label
-/// also owns what a person has written below them.
+/// Whether `line` is a generated check of a function's data (`--check-data`).
+/// Only the `-LABEL` and its unbroken chain of `-NEXT` are generated; other
+/// checks below them are hand-written.
 bool isGeneratedData(const Line &line, bool followsData) {
   if (!line.owner || !testfile::isDataUnit(line.owner->unit.name))
     return false;
@@ -36,7 +36,7 @@ bool isGeneratedData(const Line &line, bool followsData) {
          (!check || check->kind == filecheck::DirectiveKind::Next);
 }
 
-/// What the layout needs to know about the outputs.
+/// What must be known about the RUN lines' outputs to decide where checks go.
 struct IrOutputFactsForLayout {
   llvm::StringSet<> functions;
   bool hasAttributesOrMetadata;
@@ -212,7 +212,7 @@ private:
   /// there on.
   std::optional<size_t> placeOfData;
   std::vector<std::string> functions;
-  /// Functions that get no slot, as the script would miss them.
+  /// The functions that get no checks, since LLVM's script would miss them.
   std::vector<std::string> passedOver;
   std::optional<CheckSlot> pending;
   bool inData = false;

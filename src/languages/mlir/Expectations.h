@@ -10,8 +10,8 @@ namespace recheck::languages::mlir {
 /// without parting an `expected-*` comment from its target.
 std::vector<size_t> findSafePlaces(ArrayRef<Line> lines);
 
-/// Whether each `expected-*` comment still points at the same line. The lines
-/// of `after` have the numbers of `before`.
+/// Whether each `expected-*` comment still points at the same line after an
+/// edit. Each line of `after` carries the number that it had in `before`.
 bool keepsExpectations(ArrayRef<Line> before, ArrayRef<Line> after);
 
 } // namespace recheck::languages::mlir

@@ -34,8 +34,8 @@ ArrayRef<MlirCodeLine> openingOf(ArrayRef<MlirCodeLine> operation) {
 }
 
 /// Whether the operations inside `operation` are checked one by one, as in a
-/// module. Not if it passes values to them, which a label would make FileCheck
-/// forget.
+/// module. Not if `operation` defines values for them, since FileCheck would
+/// forget those captures at each `-LABEL`.
 bool isContainer(ArrayRef<MlirCodeLine> operation,
                  const MlirOperationHead &head) {
   ArrayRef<MlirCodeLine> opening = openingOf(operation);

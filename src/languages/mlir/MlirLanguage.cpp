@@ -106,8 +106,8 @@ public:
   bool changesOutput(StringRef path, ArrayRef<Line> before,
                      ArrayRef<Line> after,
                      ArrayRef<CompilerOutput>) const override {
-    // Assume a change for a source in another language, which may not take our
-    // comments where we put them.
+    // Assume that the output changes if the source is not MLIR or IR, since its
+    // language may not allow a comment where the checks were added.
     return (!path.ends_with(".mlir") && !path.ends_with(".ll")) ||
            !mlir::keepsExpectations(before, after) ||
            llvm::any_of(after, [](const Line &line) {

@@ -33,8 +33,8 @@ public:
       : lines(lines), source(lines, path), isGenerated(isGenerated),
         below(source.definitions()) {}
 
-  /// The unit that `check` belongs to; empty if there is none. The checks must
-  /// be passed in the order of the file.
+  /// The function or other top-level operation that `check` belongs to; empty
+  /// if there is none. The checks must be passed in the order of the file.
   StringRef unitOf(const Check &check) {
     moveTo(check.index);
     if (std::string name = nameOpenedBy(check); !name.empty())
@@ -47,8 +47,8 @@ public:
   }
 
 private:
-  /// Counts the chunk's units of one name, and notes where and under which
-  /// prefixes the latest has checks.
+  /// Counts the operations of one name in a `// -----` chunk, and notes where
+  /// and under which prefixes the latest of them has checks.
   struct Count {
     unsigned ordinal = 0;
     size_t stretch = 0;
@@ -141,9 +141,9 @@ private:
     return StringRef(current).starts_with(leadingAliases);
   }
 
-  /// Starts the checks of a unit called `name` under `prefix`. The blocks of
-  /// several prefixes for one unit stand side by side, so a repeated prefix
-  /// means the next unit of that name.
+  /// Starts the checks of the operation called `name` under `prefix`. The
+  /// blocks of several prefixes for one operation are adjacent, so a repeated
+  /// prefix means the next operation of that name.
   void open(StringRef name, StringRef prefix) {
     bool isAliases = name == leadingAliases || name == trailingAliases;
     auto [entry, isNew] = counts.try_emplace(name);
@@ -179,7 +179,8 @@ private:
 
   llvm::StringMap<Count> counts;
   std::string current;
-  /// A check has named `current` since the last definition ended.
+  /// A check such as a `-LABEL` has named the current operation since the last
+  /// definition in the source ended.
   bool isOpened = false;
   bool sawOperation = false;
 };
@@ -191,8 +192,8 @@ void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
   using Role = LineOwner::Role;
   MlirCheckOwnerFinder finder(lines, path, isGenerated);
   std::shared_ptr<const LineOwner> previous;
-  // Read the checks from a copy, since they point into the owners that this
-  // loop replaces.
+  // Read the checks from a copy of the lines, since each `Check` points into a
+  // `LineOwner` that this loop replaces.
   Lines unrefined(lines.begin(), lines.end());
   for (const Check &check : testfile::findChecks(unrefined)) {
     // Leave the footer, and the checks of globals and attributes in translated

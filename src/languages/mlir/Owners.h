@@ -4,9 +4,9 @@
 
 namespace recheck::languages::mlir {
 
-/// Sets the owner of each check to the MLIR unit that it checks. A label alone
-/// does not tell, since names repeat, some units have no label, and people put
-/// checks above, inside and below an operation.
+/// Records for each check which function or other top-level MLIR operation it
+/// checks. A `-LABEL` alone does not tell, since names repeat, some operations
+/// have no label, and people put checks above, inside and below an operation.
 void assignUnits(llvm::MutableArrayRef<Line> lines, StringRef path,
                  bool isGenerated);
 

@@ -87,8 +87,9 @@ private:
         insert(unit, lastAbove(above));
   }
 
-  /// Places each of `units` that has no place yet next to its neighbours in the
-  /// output. `units` are those of one chunk.
+  /// Puts the checks of each operation that has no place yet next to those of
+  /// its neighbours in the output. `units` are the operations of one `// -----`
+  /// chunk.
   void placeBesideNeighbours(ArrayRef<StringRef> units, size_t chunk) {
     const StringRef *placed = llvm::find_if(
         units, [&](StringRef unit) { return places.contains(unit); });

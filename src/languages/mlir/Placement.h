@@ -1,4 +1,4 @@
-// Where the checks of each unit go.
+// Where the checks of each function or other top-level MLIR operation go.
 #pragma once
 
 #include "recheck/languages/CheckSlots.h"
@@ -11,10 +11,11 @@ namespace recheck::languages::mlir {
 /// Slots for checks, by the index of the line that they go above.
 using Slots = std::map<size_t, std::list<CheckSlot>>;
 
-/// Chooses a slot for each unit's checks, normally above its operation.
-/// `outputs` has the names of each RUN line's units, in order. FileCheck reads
-/// from the top, so the checks of a unit that the tool made or moved follow
-/// those of the unit printed before it.
+/// Chooses where the checks of each top-level operation go, normally right
+/// above it. `outputs` has the names of the operations that each RUN line
+/// prints, in order. FileCheck reads from the top, so the checks of an
+/// operation that the tool made or moved follow those of the operation printed
+/// before it.
 Slots placeUnits(ArrayRef<std::vector<std::string>> outputs,
                  const SourceWithChecks &context);
 

@@ -79,8 +79,9 @@ StringRef consumeString(StringRef &text) {
 }
 
 StringRef consumeName(StringRef &text) {
-  // A name that starts with a digit is a number, or a marker for what varies:
-  // the `%c15` for the length of the test's path becomes `%0varies3`.
+  // A name that starts with a digit is a number, or recheck's placeholder for
+  // text that differs between runs. For example, a `%c15` that holds the length
+  // of the test's path has been replaced by `%0varies3`.
   if (!text.empty() && isDigit(text.front()))
     return consumeWhile(text, isIdentifierChar);
   size_t size = 0;

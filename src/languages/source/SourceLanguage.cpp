@@ -69,9 +69,9 @@ public:
   std::list<FunctionWithCheckPosition> placed;
 
 private:
-  /// Clears the fewest of `lines` that leave the rest in order. Reads
-  /// backwards, so that of two swapped functions the one that is printed first
-  /// keeps its place.
+  /// `lines` has the source line of each function, in the order of the output.
+  /// Unsets as few as possible so that the rest ascend. Of two swapped
+  /// functions, the one that is printed first keeps its line.
   void dropThoseOutOfOrder(std::vector<std::optional<size_t>> &lines) const {
     std::vector<size_t> candidates;
     std::vector<size_t> keys;

@@ -38,8 +38,8 @@ public:
       return "";
     StringRef above = test.split("RUN:").first;
     StringRef opening = above.substr(above.rfind('\n') + 1).ltrim();
-    // ARM's assembler takes `//` as well as `@`. Use `//`, as MC tests do,
-    // since conflicts among such checks can be resolved.
+    // ARM's assembler takes `//` as well as `@`. Use `//`, as MC tests do.
+    // recheck can resolve merge conflicts among `//` checks, but not `@` ones.
     if (opening.starts_with("@"))
       return "//";
     // If the RUN line starts with `;;`, use that, since a single `;` is no
