@@ -40,6 +40,24 @@ Error check(std::error_code code, StringRef path) {
                    code.message());
 }
 
+/// Copies a file, a link or a folder. Other tests are saved meanwhile, so an
+/// entry that has vanished since its folder was listed is no error.
+std::error_code copyEntry(const std::string &from, const std::string &to) {
+  std::error_code code;
+  if (fs::get_file_type(from, /*Follow=*/false) ==
+      fs::file_type::directory_file) {
+    std::filesystem::create_directory(to, from, code);
+    for (const std::string &entry : listFolder(from))
+      if (!code && !filename(entry).starts_with(fileBeingSavedPrefix))
+        code = copyEntry(entry, fmt::format("{}/{}", to, filename(entry)));
+  } else {
+    std::filesystem::copy(from, to,
+                          std::filesystem::copy_options::copy_symlinks, code);
+  }
+  return code == std::errc::no_such_file_or_directory ? std::error_code()
+                                                      : code;
+}
+
 } // namespace
 
 TestFolderMirror::TestFolderMirror(Shape shape, ScratchFolder folder)
@@ -66,7 +84,8 @@ TestFolderMirror::create(Shape shape) {
        below = filename(folder), folder = parent_path(folder))
     for (const std::string &entry : listFolder(folder)) {
       StringRef name = filename(entry);
-      if (name == below || name.starts_with(ScratchFolder::namePrefix))
+      if (name == below || name.starts_with(ScratchFolder::namePrefix) ||
+          name.starts_with(fileBeingSavedPrefix))
         continue;
       if (Error error = check(mirror->linkTo(entry), entry))
         return error;
@@ -111,11 +130,8 @@ Error TestFolderMirror::copyLinked(StringRef path) const {
       !fs::is_symlink_file(link))
     return Error::success();
   hasCopyAbove |= parent != wanted.folder;
-  using enum std::filesystem::copy_options;
   std::error_code code = fs::remove(link);
-  if (!code)
-    std::filesystem::copy(real.c_str(), link, recursive | copy_symlinks, code);
-  return check(code, real);
+  return check(code ? code : copyEntry(real.str().str(), link), real);
 }
 
 Error TestFolderMirror::restore() const {

@@ -47,7 +47,8 @@ Error writeThenRename(StringRef target,
                       function_ref<Error(int)> approve) {
   // Expand `%` in the file's name only; the folder's name may contain one.
   llvm::SmallString<32> name;
-  fs::createUniquePath(".recheck-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  fs::createUniquePath(fileBeingSavedPrefix + "%%%%%%%%%%%%", name,
+                       /*MakeAbsolute=*/false);
   llvm::SmallString<256> temporary = llvm::sys::path::parent_path(target);
   llvm::sys::path::append(temporary, name);
 

@@ -43,6 +43,10 @@ std::string absolutePath(StringRef path);
 /// `path` with the links in its folders resolved, if those exist.
 std::string inRealFolder(StringRef path);
 
+/// A file is saved under a name that starts with this, and then renamed. So any
+/// folder of tests may have such a file for a moment.
+inline constexpr StringLiteral fileBeingSavedPrefix = ".recheck-saving-";
+
 /// A private folder that is removed with all it holds.
 class ScratchFolder {
 public:
