@@ -330,3 +330,12 @@ TEST_CASE("mend: no edit hides what a -NOT forbids") {
                      {"--implicit-check-not=call"}),
                 2, "forbids"));
 }
+
+TEST_CASE("mend: a captured number is not tied to an operand by chance") {
+  StringRef test = "; CHECK: load v[[[LO:[0-9]+]]:[[HI:[0-9]+]]]\n"
+                   "; CHECK-NEXT: shift v{{[0-9]+}}, v[[HI]], v[[LO]], 30\n";
+  CHECK(refuses(mend(test, "load v[0:1]\nshift v[0:1], v[0:1], 30\n"), 2,
+                "fits two places"));
+  CHECK(StringRef(mend(test, "load v[0:1]\nshift v5, v1, v0, 1\n"))
+            .ends_with("shift v{{[0-9]+}}, v[[HI]], v[[LO]], 1\n"));
+}

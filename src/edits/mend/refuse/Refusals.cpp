@@ -96,6 +96,25 @@ bool losesTextBesideWildcard(const CheckWithOutputMatch &step,
   return false;
 }
 
+/// Whether the use of a captured number has lost the text in front of it, while
+/// the edit would spell out the same number elsewhere in the line. If `HI` is
+/// 1, the `v[[HI]]` of a check could be either operand of `v[0:1], v[0:1]`.
+bool isUseAmbiguous(const CheckWithOutputMatch &step,
+                    const IndexedOutput &output) {
+  ArrayRef<std::optional<OutputSpan>> spans = step.match->atoms;
+  std::string fresh = freshText(*step.match, output);
+  std::vector<StringRef> freshTokens = wordsAndMarksOf(fresh);
+  for (auto [index, atom] : llvm::enumerate(step.check->atoms)) {
+    if (index == 0 || !atom.hasVariable() || atom.defines || !spans[index] ||
+        (spans[index - 1] && spans[index - 1]->end == spans[index]->begin))
+      continue;
+    StringRef value = output.text(*spans[index]);
+    if (consistsOf(value, isDigit) && llvm::is_contained(freshTokens, value))
+      return true;
+  }
+  return false;
+}
+
 /// Looks for edits in a block's alignment that only a person can judge.
 class UnsafeEditFinder {
 public:
@@ -135,7 +154,8 @@ public:
     for (auto [index, step] : llvm::enumerate(steps)) {
       if (step.match && step.lineLeftBehind &&
           !claimed.contains(*step.lineLeftBehind))
-        return refuseTie(step, *step.lineLeftBehind);
+        return refuseTie(step, *step.lineLeftBehind,
+                         "; it matches one only if it moves past other checks");
       if (isTooFarOn(index))
         return refuse(
             index,
@@ -162,9 +182,11 @@ private:
     return leaveToPerson(*step.check, reason, output, lines);
   }
 
-  Error refuseTie(const CheckWithOutputMatch &step, size_t rival) const {
+  Error refuseTie(const CheckWithOutputMatch &step, size_t rival,
+                  StringRef detail = "") const {
     return leaveToPerson(
-        *step.check, "this check could be meant for either of two lines",
+        *step.check,
+        "this check could be meant for either of two lines" + detail.str(),
         output,
         {std::min(rival, step.match->line), std::max(rival, step.match->line)});
   }
@@ -264,6 +286,9 @@ private:
       return refuse(index, "what it looks for between its wildcards is gone");
     if (losesTextBesideWildcard(step, output))
       return refuse(index, "what it spells out beside a wildcard is gone");
+    if (isUseAmbiguous(step, output))
+      return refuse(index,
+                    "the value of a variable fits two places in its line");
     const CheckWithOutputMatch *next = matchedNeighbour(index, 1);
     // In the middle of a `-NEXT` chain, all of the new lines get checks.
     if (step.counterpart && step.counterpart->isScattered &&

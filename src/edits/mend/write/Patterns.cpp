@@ -121,6 +121,13 @@ Expected<std::string> PatternWriter::reword(const CheckWithOutputMatch &step) {
     at = spans[index]->end;
     firstLost = index + 1;
   }
+  if (missingUses > 0 && spelledUse->defines)
+    return leaveToPerson(
+        check,
+        fmt::format("{} captures another value here than the checks that use "
+                    "it find; their lines may have a new order",
+                    spelledUse->spelling),
+        output, step.match->line);
   if (missingUses > 0)
     return leaveToPerson(
         check,
