@@ -156,6 +156,8 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
     return result.holdsBack ? std::move(proposal) : std::nullopt;
   }
   result.status = Status::Changed;
+  llvm::append_range(result.diagnostics,
+                     edits::warnAboutUnintended(result.compilers, env));
   // List the changed lines one by one only if hand-written checks were edited
   // and none were regenerated.
   if (proposal->details().editsHandWritten && !proposal->generation())

@@ -4,10 +4,28 @@
 #include "recheck/generate/NewTest.h"
 #include "recheck/kinds/Kinds.h"
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Spelling.h"
 
 #include "llvm/Support/Path.h"
 
 namespace recheck::cli {
+namespace {
+
+using Command = std::pair<StringRef, int (*)(Arguments)>;
+constexpr auto commands = std::to_array<Command>({
+    {"baseline", runBaselineCommand},
+    {"body", [](Arguments rest) { return runBodyCommand(rest); }},
+    {"lint", runLintCommand},
+    {"new", runNewCommand},
+    {"prune-prefixes", runPruneCommand},
+    {"rename-prefix", runRenameCommand},
+    {"report", runReportCommand},
+    {"review",
+     [](Arguments rest) { return runUpdate(rest, WhenToAskUser::EachChange); }},
+    {"vary", runVaryCommand},
+});
+
+} // namespace
 
 int dispatch(StringRef program, Arguments arguments) {
   StringRef name = llvm::sys::path::filename(program);
@@ -21,27 +39,26 @@ int dispatch(StringRef program, Arguments arguments) {
   if (name == "update_test_prefix")
     return runPruneCommand(arguments);
 
-  using Command = std::pair<StringRef, int (*)(Arguments)>;
-  static constexpr auto commands = std::to_array<Command>({
-      {exec::recorderCommand, exec::recordFileCheck},
-      {generate::symptomCommand, generate::checkSymptom},
-      {"baseline", runBaselineCommand},
-      {"body", [](Arguments rest) { return runBodyCommand(rest); }},
-      {"lint", runLintCommand},
-      {"new", runNewCommand},
-      {"prune-prefixes", runPruneCommand},
-      {"rename-prefix", runRenameCommand},
-      {"report", runReportCommand},
-      {"review",
-       [](Arguments rest) {
-         return runUpdate(rest, WhenToAskUser::EachChange);
-       }},
-      {"vary", runVaryCommand},
-  });
+  if (!arguments.empty() && arguments.front() == exec::recorderCommand)
+    return exec::recordFileCheck(arguments.drop_front());
+  if (!arguments.empty() && arguments.front() == generate::symptomCommand)
+    return generate::checkSymptom(arguments.drop_front());
   for (const auto &[word, run] : commands)
     if (!arguments.empty() && arguments.front() == word)
       return run(arguments.drop_front());
   return runUpdate(arguments);
+}
+
+std::string suggestCommand(StringRef word) {
+  std::vector<StringRef> names = {"adopt", "check", "mend", "update"};
+  llvm::append_range(names, llvm::make_first_range(commands));
+  StringRef meant = findNearestSpelling(word, names);
+  if (meant.empty())
+    return "";
+  if (llvm::is_contained(llvm::make_first_range(commands), meant))
+    return fmt::format("did you mean 'recheck {} ...'?", meant);
+  return meant == "update" ? "to update a test, run 'recheck TEST'"
+                           : fmt::format("did you mean '--{}'?", meant);
 }
 
 int reportFailure(Error error) {

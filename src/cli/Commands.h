@@ -35,6 +35,10 @@ int runRenameCommand(Arguments arguments);
 int runAsScript(StringRef name, Arguments arguments);
 int runAsAnyScript(Arguments arguments);
 
+/// A hint if `word` looks like a command, as `lint`, `lnit` and `mend` do.
+/// Otherwise empty.
+std::string suggestCommand(StringRef word);
+
 /// Prints `error`, which concerns no test; gives `exitFailure`.
 int reportFailure(Error error);
 

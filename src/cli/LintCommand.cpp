@@ -30,6 +30,8 @@ struct LintedTest {
   lint::Findings findings;
   bool canBeFixed = false;
   Diagnostics faults;
+  /// The file has a RUN line or a check.
+  bool isTest = false;
 };
 
 class Linter {
@@ -50,11 +52,6 @@ public:
         discoverTests(command.query, [&](StringRef path) {
           return resolver.isExcluded(path);
         });
-    if (!earlier && !command.query.fromHook &&
-        llvm::all_of(found, [](const batch::FoundTest &test) {
-          return test.settled != nullptr;
-        }))
-      report::Console(command.report.color).say("no test was found\n");
     std::vector<LintedTest> tests(found.size());
     WorkerPool(command.schedule.jobs != 0
                    ? command.schedule.jobs
@@ -71,6 +68,9 @@ public:
         });
     if (interruptPending())
       return makeError(ErrorCode::Interrupted, commandLine, "interrupted");
+    if (!earlier && !command.query.fromHook &&
+        llvm::none_of(tests, std::mem_fn(&LintedTest::isTest)))
+      report::Console(command.report.color).say("no test was found\n");
     std::erase_if(tests, [](const LintedTest &test) {
       return test.findings.empty() && test.faults.empty();
     });
@@ -92,6 +92,8 @@ private:
             input.named ? engine::checkEncoding(*text) : Error::success())
       return error;
     test.findings = lint::lintText(*text, *ignored);
+    test.isTest = !test.findings.empty() || StringRef(*text).contains("RUN:") ||
+                  StringRef(*text).contains("CHECK:");
     if (earlier && !test.findings.empty()) {
       Expected<std::string> old = earlier->textOf(input.path);
       if (!old)
@@ -153,7 +155,7 @@ int printFindings(ArrayRef<LintedTest> tests, const LintOptions &options) {
   size_t fixable = 0;
   size_t testCount = 0;
   int status = 0;
-  for (const auto &[input, findings, canBeFixed, faults] : tests) {
+  for (const auto &[input, findings, canBeFixed, faults, isTest] : tests) {
     console.complain(toError(faults), input.path);
     status = std::max(status, faults.empty() ? 1 : exitFailure);
     fixable += canBeFixed ? 1 : 0;

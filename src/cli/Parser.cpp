@@ -1,6 +1,7 @@
 #include "Parser.h"
 
 #include "recheck/support/Diagnostic.h"
+#include "recheck/support/Spelling.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -47,6 +48,29 @@ Error takeCheckOptions(Arguments arguments, testfile::HeaderOptionUses &uses,
   }
   llvm::append_range(others, arguments);
   return Error::success();
+}
+
+/// The error for a word that none of `app`'s options or arguments takes.
+Diagnostic rejectUnexpected(const CLI::App &app, StringRef word,
+                            bool takesCheckOptions) {
+  std::vector<std::string> names;
+  for (const CLI::Option *option : app.get_options())
+    llvm::append_range(names, option->get_lnames());
+  if (takesCheckOptions)
+    for (const testfile::HeaderOptionSpec *option : testfile::offeredOptions())
+      names.emplace_back(option->name.ltrim('-'));
+  if (!word.starts_with("-"))
+    return makeError(ErrorCode::BadOption, commandLine,
+                     "the argument '{}' was not expected", word)
+        .withHint("see '{} --help'", app.get_name());
+  StringRef name = word.split('=').first.ltrim('-');
+  StringRef nearest =
+      findNearestSpelling(name, llvm::to_vector_of<StringRef>(names));
+  return makeError(ErrorCode::BadOption, commandLine, "there is no option '{}'",
+                   word)
+      .withHint("{}", name.size() > 1 && !nearest.empty()
+                          ? fmt::format("did you mean '--{}'?", nearest)
+                          : fmt::format("see '{} --help'", app.get_name()));
 }
 
 } // namespace
@@ -168,6 +192,12 @@ std::optional<int> parseArguments(CLI::App &app, Arguments arguments,
     std::ranges::reverse(others);
     app.parse(others);
   } catch (const CLI::ParseError &mistake) {
+    if (mistake.get_exit_code() ==
+            static_cast<int>(CLI::ExitCodes::ExtrasError) &&
+        app.remaining_size(/*recurse=*/true) > 0)
+      return reportFailure(
+          rejectUnexpected(app, app.remaining(/*recurse=*/true).front(),
+                           checkOptions != nullptr));
     if (mistake.get_exit_code() == 0)
       return app.exit(mistake);
     return reportFailure(

@@ -150,6 +150,19 @@ int dumpSettings(std::vector<std::string> paths,
   return 0;
 }
 
+/// Fails if a path that does not exist is probably a misplaced or misspelled
+/// command, as in `recheck -j2 lint a.ll`. The other paths must then not be
+/// updated.
+Error rejectCommandsAmong(ArrayRef<std::string> paths) {
+  for (const std::string &word : paths)
+    if (word.find_first_of("./@") == std::string::npos && !looksLikeTest(word))
+      if (std::string hint = suggestCommand(word); !hint.empty())
+        return makeError(ErrorCode::BadOption, commandLine,
+                         "there is no test or folder named '{}'", word)
+            .withHint("{}", hint);
+  return Error::success();
+}
+
 constexpr StringLiteral shortHelp =
     R"(recheck keeps the FileCheck lines of lit tests true.
 
@@ -231,6 +244,8 @@ int runUpdate(Arguments arguments, WhenToAskUser asking) {
     llvm::outs() << shortHelp;
     return 0;
   }
+  if (Error error = rejectCommandsAmong(command.query.paths))
+    return reportFailure(std::move(error));
   if (options.force && !mends && !options.request.adopt)
     return reportFailure(makeError(ErrorCode::BadOption, commandLine,
                                    "--force requires --adopt or --mend"));

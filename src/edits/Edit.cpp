@@ -38,4 +38,19 @@ std::vector<std::string> compilersOf(const TestVersion &test,
   return paths;
 }
 
+Diagnostics warnAboutUnintended(ArrayRef<std::string> compilers,
+                                const TestEnvironment &env) {
+  Diagnostics warnings;
+  for (const std::string &path : compilers)
+    if (env.settings.toolchain->isLikelyUnintended(path)) {
+      warnings.push_back(
+          makeWarning(wholeFile, "the new checks come from this compiler, "
+                                 "which was found only on PATH")
+              .withHint("name the folder of the one that you mean with "
+                        "--llvm-bin, or with llvm-bin in .recheck.yaml"));
+      warnings.back().file = path;
+    }
+  return warnings;
+}
+
 } // namespace recheck::edits

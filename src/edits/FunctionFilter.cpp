@@ -1,5 +1,7 @@
 #include "FunctionFilter.h"
 
+#include "recheck/support/Spelling.h"
+
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -31,15 +33,11 @@ using Spellings = std::map<CheckedUnitId, std::vector<std::string>>;
 Diagnostic noFunctionNamed(StringRef name, const Spellings &all) {
   Diagnostic error = makeError(ErrorCode::BadOption, wholeFile,
                                "the test has no function named '{}'", name);
-  unsigned fewestEdits = (name.size() / 3) + 2;
+  std::vector<StringRef> names;
   for (const std::vector<std::string> &spellings : llvm::make_second_range(all))
-    for (StringRef spelling : spellings)
-      if (unsigned edits =
-              name.edit_distance_insensitive(spelling, true, fewestEdits);
-          edits < fewestEdits) {
-        fewestEdits = edits;
-        error.hint = fmt::format("did you mean '{}'?", spelling);
-      }
+    llvm::append_range(names, spellings);
+  if (StringRef nearest = findNearestSpelling(name, names); !nearest.empty())
+    error.hint = fmt::format("did you mean '{}'?", nearest);
   return error;
 }
 

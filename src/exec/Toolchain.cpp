@@ -210,6 +210,16 @@ bool Toolchain::isFromUsersPath(StringRef name) {
              llvm::sys::path::parent_path(*path));
 }
 
+bool Toolchain::isLikelyUnintended(StringRef path) {
+  bool isOfSystem = llvm::is_contained({"/bin", "/usr/bin", "/usr/local/bin"},
+                                       llvm::sys::path::parent_path(path));
+  std::scoped_lock lock(state->mutex);
+  return (isOfSystem || state->chosenFolders > 0) &&
+         llvm::any_of(state->programs, [&](const auto &program) {
+           return program.second == path && isFromUsersPath(program.first);
+         });
+}
+
 bool Toolchain::isLlvmTool(const std::string &path) {
   std::scoped_lock lock(state->mutex);
   auto [answer, isNew] = state->llvmTools.try_emplace(path);

@@ -238,6 +238,8 @@ WrittenTest describeWritten(const engine::EditOutcome &outcome,
   WrittenTest written{proposal.runs().size(), edits::compilersOf(proposal, env),
                       proposal.details().notes};
   llvm::append_range(written.notes, outcome.findings);
+  llvm::append_range(written.notes,
+                     edits::warnAboutUnintended(written.compilers, env));
   written.oldText = proposal.file().bytes();
   written.newText = proposal.text();
   return written;

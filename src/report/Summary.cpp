@@ -67,7 +67,8 @@ void RunSummary::add(const TestRecord &test) {
         diagnostic.file.empty() ? test.path : diagnostic.file,
         diagnostic.place.line,
         replaceAll(StringRef(diagnostic.message).split('\n').first, "\t", " ")};
-    if (diagnostic.severity == Severity::Warning)
+    if (diagnostic.severity == Severity::Warning &&
+        (diagnostic.file.empty() || sharedWarnings.insert(message).second))
       warnings.add(std::move(message));
     else if (diagnostic.severity == Severity::Error &&
              !std::exchange(sawError, true))

@@ -17,4 +17,9 @@ std::vector<std::string> compilersOf(const Proposal &proposal,
 std::vector<std::string> compilersOf(const TestVersion &test,
                                      const TestEnvironment &env);
 
+/// A warning for each of `compilers` that the user has probably not meant to
+/// take new checks from, as after forgetting `--llvm-bin`.
+Diagnostics warnAboutUnintended(ArrayRef<std::string> compilers,
+                                const TestEnvironment &env);
+
 } // namespace recheck::edits

@@ -59,6 +59,10 @@ public:
   /// Whether nothing has chosen the program for `name` but the user's `PATH`:
   /// no option, no configuration and no suite.
   bool isFromUsersPath(StringRef name);
+  /// Whether `path`, a result of `find`, is probably not the user's own build:
+  /// only `PATH` has chosen it, and it is the system's, such as `/usr/bin/llc`,
+  /// or the folders that the user named lack it.
+  bool isLikelyUnintended(StringRef path);
 
   /// Whether the program at `path` is built on LLVM, or on MLIR.
   bool isLlvmTool(const std::string &path);

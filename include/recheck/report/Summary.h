@@ -124,6 +124,10 @@ struct RunSummary {
 private:
   void addChanges(const TestRecord &test);
   void addBaselineFindings(const TestRecord &test);
+
+  /// The warnings about a file that many tests use, such as their compiler.
+  /// Each is counted once.
+  std::set<Message> sharedWarnings;
 };
 
 enum class SummaryStyle { Plain, Colored, Markdown };
