@@ -87,7 +87,7 @@ Expected<Proposal> fixDeadChecks(const TestVersion &test,
     if (call.readsTest())
       details.runs.push_back(engine::summarize(call, lines));
   if (mend)
-    details.dependence = engine::WhyOutputMayChange::OnLines;
+    details.dependence = engine::WhyEditMayChangeOutput::OnLines;
   return Proposal(model->file, model->document,
                   fixed->readVersion(std::move(lines)), std::move(details));
 }

@@ -137,8 +137,8 @@ Expected<Proposal> regenerate(const TestVersion &test,
   return proposal->with([&](Proposal::Details &details) {
     // The kept checks have moved, perhaps to a place where the compiler does
     // not accept a comment, so the new text must be run.
-    if (details.dependence != engine::WhyOutputMayChange::OnLines)
-      details.dependence = engine::WhyOutputMayChange::OnPlace;
+    if (details.dependence != engine::WhyEditMayChangeOutput::OnLines)
+      details.dependence = engine::WhyEditMayChangeOutput::OnPlace;
     // Report the checks that `--adopt` generates as new. Compared with the few
     // hand-written ones before, they would make the code seem to have grown.
     for (engine::FileCheckCallSummary &run : details.runs)

@@ -20,7 +20,7 @@ Diagnostic neverSettles(const Proposal &last, const Proposal &earlier) {
                      "the output differs from run to run, or depends on the "
                      "test's lines or folder, so this check does not settle")
         .withHint("write a pattern for the part that varies");
-  if (last.details().dependence == WhyOutputMayChange::OnLines)
+  if (last.details().dependence == WhyEditMayChangeOutput::OnLines)
     return makeError(ErrorCode::Unstable, wholeFile,
                      "the checks move the lines that they describe, and do not "
                      "settle")
@@ -113,9 +113,9 @@ private:
 
   Expected<VerifiedTestText> settleAndJudge() {
     firstRun = proposal->details().basis;
-    WhyOutputMayChange dependence = proposal->details().dependence;
-    if (dependence != WhyOutputMayChange::OnLines &&
-        dependence != WhyOutputMayChange::OnPlace) {
+    WhyEditMayChangeOutput dependence = proposal->details().dependence;
+    if (dependence != WhyEditMayChangeOutput::OnLines &&
+        dependence != WhyEditMayChangeOutput::OnPlace) {
       Expected<VerifiedTestText> approved = judge();
       if (approved || !proposal->changesFile() || !proposal->generation() ||
           !proposal->generation()->passesOnItsOutput)
@@ -154,7 +154,7 @@ private:
       // output depends on the test's folder. The next rounds then write a
       // pattern for the part that differs.
       next.hidesVariation |=
-          proposal->details().dependence != WhyOutputMayChange::OnLines ||
+          proposal->details().dependence != WhyEditMayChangeOutput::OnLines ||
           round > 2;
       proposal = proposal->followedBy(*step);
       if (!step->changesFile())

@@ -104,9 +104,10 @@ private:
             planTest(test, env, {.skipsUnknownOptions = isFirstForScript()})
                 .moveInto(plan))
       return error;
-    sparesRuns = generation && basis && basis->hasIndependentLines() &&
-                 proposal.details().dependence == WhyOutputMayChange::None &&
-                 !writesFirstChecks(proposal);
+    sparesRuns =
+        generation && basis && basis->hasIndependentLines() &&
+        proposal.details().dependence == WhyEditMayChangeOutput::None &&
+        !writesFirstChecks(proposal);
     bool hasCompiler = false;
     forEachCommand(plan, [&](lit::Command &command) {
       hasCompiler |= !command.role.empty();

@@ -135,9 +135,9 @@ Proposal::Details detailsFor(ArrayRef<GeneratedRunLine> runs,
   return details;
 }
 
-WhyOutputMayChange findDependence(const Document &after,
-                                  const TestWithOutputs &observed,
-                                  GeneratedChecksQuality quality) {
+WhyEditMayChangeOutput findDependence(const Document &after,
+                                      const TestWithOutputs &observed,
+                                      GeneratedChecksQuality quality) {
   const CheckGenerationSetup &setup = observed.setup;
   std::vector<languages::CompilerOutput> compilations;
   for (const GeneratedRunLine &run : observed.runs)
@@ -151,9 +151,9 @@ WhyOutputMayChange findDependence(const Document &after,
   if (namesMayChange ||
       setup.language().changesOutput(setup.path, observed.source, after.lines(),
                                      compilations))
-    return WhyOutputMayChange::OnLines;
+    return WhyEditMayChangeOutput::OnLines;
   if (mayDependOnPath(after, observed))
-    return WhyOutputMayChange::OnPlace;
+    return WhyEditMayChangeOutput::OnPlace;
   bool hasLineNumbers =
       llvm::any_of(observed.runs, [&](const GeneratedRunLine &run) {
         return run.format
@@ -161,8 +161,8 @@ WhyOutputMayChange findDependence(const Document &after,
                        after.lines())
             .has_value();
       });
-  return hasLineNumbers ? WhyOutputMayChange::Foreseen
-                        : WhyOutputMayChange::None;
+  return hasLineNumbers ? WhyEditMayChangeOutput::Foreseen
+                        : WhyEditMayChangeOutput::None;
 }
 
 Expected<Proposal> narrow(const Proposal &whole, const UnitSet &chosen,

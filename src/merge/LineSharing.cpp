@@ -17,7 +17,8 @@ constexpr size_t minSharedLines = 3;
 
 bool isMost(size_t common, size_t all) { return 2 * common > all; }
 
-/// A prefix whose RUN lines are exactly those of several blocks.
+/// A prefix that can hold the lines which several blocks of checks have in
+/// common, since exactly their RUN lines have it.
 struct PrefixCommonToBlocks {
   StringRef prefix;
   std::vector<size_t> blocks;

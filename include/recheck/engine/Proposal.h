@@ -65,7 +65,7 @@ struct OriginOfGeneratedChecks {
 
 /// Why the RUN lines may print something else for the new text of a test than
 /// they did for the old one.
-enum class WhyOutputMayChange {
+enum class WhyEditMayChangeOutput {
   None,
   /// The output has the test's line numbers, and the edit has already adjusted
   /// its checks for the lines that moved.
@@ -122,7 +122,7 @@ public:
     std::optional<OriginOfGeneratedChecks> generation;
     /// The run of the test that the edit has looked at, if any.
     std::shared_ptr<exec::Runner> basis;
-    WhyOutputMayChange dependence = WhyOutputMayChange::None;
+    WhyEditMayChangeOutput dependence = WhyEditMayChangeOutput::None;
     Diagnostics notes;
     /// The line numbers of removed checks that the edit has quoted in a
     /// warning, or shown to be implied by new checks. The final verification

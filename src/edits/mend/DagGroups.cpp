@@ -92,7 +92,7 @@ groupUnorderedChecks(const engine::TestVersion &test,
       testfile::TestFile(test.text, testfile::TestFile::OpenEnd::Keep),
       runner->plan());
   engine::Proposal::Details details{.dependence =
-                                        engine::WhyOutputMayChange::OnLines,
+                                        engine::WhyEditMayChangeOutput::OnLines,
                                     .editsHandWritten = true};
   std::map<const Check *, DirectiveKind> kinds;
   for (auto [call, output] : llvm::zip_equal(calls, outputs)) {

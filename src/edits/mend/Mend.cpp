@@ -234,7 +234,8 @@ Expected<Proposal> mendCalls(const TestVersion &test,
       if (!line.isAdded())
         line.owner = test.earlier->after().lines()[line.number - 1].owner;
   Proposal::Details details{.basis = runner,
-                            .dependence = engine::WhyOutputMayChange::OnLines,
+                            .dependence =
+                                engine::WhyEditMayChangeOutput::OnLines,
                             .notes = std::move(mended.warnings),
                             .editsHandWritten = true};
   for (const lit::CheckCall *call : calls) {
@@ -275,7 +276,7 @@ Expected<Proposal> mendGenerated(const TestVersion &test, UpdateOptions options,
   if (updated->changesFile())
     return updated->with([&](Proposal::Details &details) {
       if (runner && !callsToMend(runner->plan(), details.runs).empty())
-        details.dependence = engine::WhyOutputMayChange::OnLines;
+        details.dependence = engine::WhyEditMayChangeOutput::OnLines;
     });
   if (!runner || runner->options().text != test.text)
     return updated;

@@ -107,8 +107,9 @@ void dropLoopComment(std::string &line) {
   for (StringRef comment : {"# =>This Inner Loop Header:", "# in Loop:"})
     if (size_t at = line.find(comment); at != std::string::npos)
       line.resize(at + 1);
-  // Remove the `#` that is left, unless it is alone on its line. Such a line
-  // must stay, or the `-NEXT` check of the line below would fail.
+  // Remove the `#` that is left of llc's loop comment, unless it is alone on
+  // its line. Such a line must stay, or the `-NEXT` check of the line below
+  // would fail.
   if (StringRef code = line; code.consume_back("#") && !code.trim().empty())
     line.resize(code.rtrim().size());
 }

@@ -10,12 +10,12 @@ namespace {
 /// Adds a variant in which all values of type `from` have type `to`, unless the
 /// type of one of them is fixed.
 void addRetyped(const ExampleFunction &example,
-                ArrayRef<ValuesOfOneType> classes, const IrType &from,
+                ArrayRef<IrValuesThatMustShareType> classes, const IrType &from,
                 const IrType &to, Variants &variants) {
   FunctionVariant variant = example.startVariant(
       to.mangled(),
       fmt::format("The type is {} instead of {}.", to.str(), from.str()));
-  for (const ValuesOfOneType &each : classes) {
+  for (const IrValuesThatMustShareType &each : classes) {
     if (each.type != from)
       continue;
     if (each.isFixed)
@@ -29,7 +29,8 @@ void addRetyped(const ExampleFunction &example,
 /// Adds a variant in which the values of `changed` have another integer width,
 /// while the other values keep theirs.
 void addMismatched(const ExampleFunction &example,
-                   const ValuesOfOneType &changed, Variants &variants) {
+                   const IrValuesThatMustShareType &changed,
+                   Variants &variants) {
   unsigned old = changed.type.integerWidth();
   for (unsigned width : {old >= 64 ? old / 2 : old * 2, old / 2, old - 1}) {
     IrType type = changed.type.withElement(IrType::integer(width).element);
@@ -48,7 +49,7 @@ void addMismatched(const ExampleFunction &example,
 
 /// Whether the values are only compared and selected, and their only constant
 /// is zero.
-bool couldBePointers(const ValuesOfOneType &values,
+bool couldBePointers(const IrValuesThatMustShareType &values,
                      const IrFunction &function) {
   bool isCompared = false;
   for (const IrStatement &statement : function.body) {
@@ -71,12 +72,13 @@ bool couldBePointers(const ValuesOfOneType &values,
 }
 
 void addPointers(const ExampleFunction &example,
-                 ArrayRef<ValuesOfOneType> integers, Variants &variants) {
+                 ArrayRef<IrValuesThatMustShareType> integers,
+                 Variants &variants) {
   variants.push_back(
       example.startVariant("ptr", "Pointers instead of integers."));
   // Turn the integers that could be pointers into `ptr`. If there are none, the
   // variant equals the example, and is later dropped as a duplicate.
-  for (const ValuesOfOneType &each : integers)
+  for (const IrValuesThatMustShareType &each : integers)
     if (couldBePointers(each, example.function))
       changeType(variants.back().function, each, {"ptr"});
 }
@@ -84,29 +86,31 @@ void addPointers(const ExampleFunction &example,
 } // namespace
 
 Variants changeTypes(const ExampleFunction &example) {
-  std::vector<ValuesOfOneType> classes = findTypeClasses(example.function);
-  std::vector<ValuesOfOneType> integers = classes;
-  std::erase_if(integers, [&](const ValuesOfOneType &each) {
+  std::vector<IrValuesThatMustShareType> classes =
+      findTypeClasses(example.function);
+  std::vector<IrValuesThatMustShareType> integers = classes;
+  std::erase_if(integers, [&](const IrValuesThatMustShareType &each) {
     return each.type.integerWidth() < 2 ||
            (each.values.size() == 1 &&
             example.function.countUses(each.values.front()) == 0);
   });
 
   Variants variants;
-  auto widest =
-      std::ranges::max_element(integers, {}, [](const ValuesOfOneType &each) {
+  auto widest = std::ranges::max_element(
+      integers, {}, [](const IrValuesThatMustShareType &each) {
         return each.type.integerWidth();
       });
   if (widest != integers.end() && widest->type.integerWidth() <= 64 &&
       !widest->type.isVector())
     addRetyped(example, integers, widest->type, IrType::integer(128), variants);
 
-  auto isFloat = [](const ValuesOfOneType &each) {
+  auto isFloat = [](const IrValuesThatMustShareType &each) {
     return each.type.element == "float";
   };
-  bool hasDouble = llvm::any_of(classes, [](const ValuesOfOneType &each) {
-    return each.type.element == "double";
-  });
+  bool hasDouble =
+      llvm::any_of(classes, [](const IrValuesThatMustShareType &each) {
+        return each.type.element == "double";
+      });
   if (auto single = llvm::find_if(classes, isFloat);
       single != classes.end() && !hasDouble)
     addRetyped(example, classes, single->type,
@@ -114,7 +118,7 @@ Variants changeTypes(const ExampleFunction &example) {
 
   addPointers(example, integers, variants);
   if (integers.size() > 1)
-    for (const ValuesOfOneType &each : llvm::reverse(integers))
+    for (const IrValuesThatMustShareType &each : llvm::reverse(integers))
       if (!each.isFixed)
         addMismatched(example, each, variants);
   return variants;

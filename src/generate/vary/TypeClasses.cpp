@@ -96,7 +96,8 @@ bool dependsOnType(StringRef attribute) {
 
 } // namespace
 
-std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function) {
+std::vector<IrValuesThatMustShareType>
+findTypeClasses(const IrFunction &function) {
   std::vector<std::pair<std::string, IrType>> values;
   for (const IrParameter &parameter : function.parameters)
     values.emplace_back(parameter.name, parameter.type);
@@ -127,12 +128,13 @@ std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function) {
     }
   }
 
-  std::vector<ValuesOfOneType> classes;
+  std::vector<IrValuesThatMustShareType> classes;
   llvm::StringMap<size_t> indices;
   for (const auto &[value, type] : values) {
     auto [entry, isNew] = indices.try_emplace(leaderOf(value), classes.size());
-    ValuesOfOneType &own = isNew ? classes.emplace_back(ValuesOfOneType{type})
-                                 : classes[entry->second];
+    IrValuesThatMustShareType &own =
+        isNew ? classes.emplace_back(IrValuesThatMustShareType{type})
+              : classes[entry->second];
     own.values.push_back(value);
     own.isReturned |= returned.contains(value);
     own.isFixed |= fixed.contains(value);
@@ -147,7 +149,7 @@ std::vector<size_t> typedOperands(const IrStatement &statement) {
   return indices;
 }
 
-void changeType(IrFunction &function, const ValuesOfOneType &changed,
+void changeType(IrFunction &function, const IrValuesThatMustShareType &changed,
                 const IrType &type) {
   auto isChanged = [&](StringRef value) {
     return llvm::is_contained(changed.values, value);

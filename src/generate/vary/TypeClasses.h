@@ -7,7 +7,7 @@ namespace recheck::generate::vary {
 
 /// Values that must all have one type, such as the operands and the result of
 /// an `add`.
-struct ValuesOfOneType {
+struct IrValuesThatMustShareType {
   IrType type;
   /// The values' names: parameters first, then results in order.
   std::vector<std::string> values;
@@ -18,7 +18,8 @@ struct ValuesOfOneType {
   bool isFixed = false;
 };
 
-std::vector<ValuesOfOneType> findTypeClasses(const IrFunction &function);
+std::vector<IrValuesThatMustShareType>
+findTypeClasses(const IrFunction &function);
 
 /// The operands that may get another type or another constant. The `i1` of
 /// `llvm.abs` is not among them.
@@ -26,7 +27,7 @@ std::vector<size_t> typedOperands(const IrStatement &statement);
 
 /// Gives the values of `changed` another type. Constants keep their value,
 /// except those that depend on the width: `i8 127` becomes `i16 32767`.
-void changeType(IrFunction &function, const ValuesOfOneType &changed,
+void changeType(IrFunction &function, const IrValuesThatMustShareType &changed,
                 const IrType &type);
 
 /// Whether each `trunc` still narrows, and each extension still widens.

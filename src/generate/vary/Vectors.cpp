@@ -10,9 +10,9 @@ namespace {
 /// Chooses the length of a variant's vectors: two lanes for a pass on IR, and
 /// for a backend enough to fill a 128-bit register.
 unsigned chooseLanes(const ExampleFunction &example,
-                     ArrayRef<ValuesOfOneType> classes) {
+                     ArrayRef<IrValuesThatMustShareType> classes) {
   unsigned widest = 8;
-  for (const ValuesOfOneType &each : classes) {
+  for (const IrValuesThatMustShareType &each : classes) {
     unsigned width = 64;
     if (each.type.integerWidth() != 0)
       width = each.type.integerWidth();
@@ -90,17 +90,20 @@ std::string differentLane(const IrStatement &statement, size_t index) {
 } // namespace
 
 Variants useVectors(const ExampleFunction &example) {
-  std::vector<ValuesOfOneType> classes = findTypeClasses(example.function);
+  std::vector<IrValuesThatMustShareType> classes =
+      findTypeClasses(example.function);
   // Do not turn an unused parameter into a vector.
-  std::erase_if(classes, [&](const ValuesOfOneType &each) {
+  std::erase_if(classes, [&](const IrValuesThatMustShareType &each) {
     return each.values.size() == 1 &&
            example.function.countUses(each.values.front()) == 0;
   });
-  bool isVector = llvm::any_of(classes, [](const ValuesOfOneType &each) {
-    return each.type.isVector();
-  });
+  bool isVector =
+      llvm::any_of(classes, [](const IrValuesThatMustShareType &each) {
+        return each.type.isVector();
+      });
   bool canChange =
-      llvm::none_of(classes, std::mem_fn(&ValuesOfOneType::isFixed)) &&
+      llvm::none_of(classes,
+                    std::mem_fn(&IrValuesThatMustShareType::isFixed)) &&
       hasOnlySplats(example.function);
 
   Variants variants;
@@ -109,7 +112,7 @@ Variants useVectors(const ExampleFunction &example) {
         isVector ? example.startVariant("scalar", "Scalars instead of vectors.")
                  : example.startVariant("vec", "Vectors instead of scalars."));
     unsigned lanes = isVector ? 0 : chooseLanes(example, classes);
-    for (const ValuesOfOneType &each : classes)
+    for (const IrValuesThatMustShareType &each : classes)
       changeType(variants.back().function, each, {each.type.element, lanes});
   }
   if (!isVector && !canChange)

@@ -78,7 +78,7 @@ mendExpectations(const engine::TestVersion &test, bool force,
   languages::keepExpectationTargets(lines, lineCount, verifier);
   mending::keepLineVariables(lines, model->plan);
   engine::Proposal::Details details{.dependence =
-                                        engine::WhyOutputMayChange::OnLines,
+                                        engine::WhyEditMayChangeOutput::OnLines,
                                     .editsHandWritten = true};
   for (const ExpectationChangeNeedingForce &change : changes.forced)
     details.notes.push_back(makeWarning(
