@@ -42,7 +42,9 @@ Diagnostics warnAboutUnintended(ArrayRef<std::string> compilers,
                                 const TestEnvironment &env) {
   Diagnostics warnings;
   for (const std::string &path : compilers)
-    if (env.settings.toolchain->isLikelyUnintended(path)) {
+    // A test of plain text may have a filter such as `sed` as its "compiler".
+    if (env.settings.toolchain->isLikelyUnintended(path) &&
+        env.settings.toolchain->isLlvmTool(path)) {
       warnings.push_back(
           makeWarning(wholeFile, "the new checks come from this compiler, "
                                  "which was found only on PATH")
