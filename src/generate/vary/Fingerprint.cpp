@@ -34,7 +34,9 @@ public:
     for (const IrStatement &statement : function.body)
       if (isRoot(statement))
         text += hashOf(statement);
-    return text;
+    // Two equal instructions have one hash. Their number tells a function from
+    // one in which a pass such as GVN has merged them.
+    return text + fmt::format(" {}", usedDefinitions);
   }
 
 private:
@@ -61,6 +63,7 @@ private:
     if (!isNew)
       return entry->second;
     const IrStatement *definition = definitions.lookup(name);
+    usedDefinitions += definition != nullptr ? 1 : 0;
     std::string text =
         definition != nullptr ? hashOf(*definition) : describeLeaf(name);
     return described[name] = text;
@@ -122,6 +125,7 @@ private:
   llvm::StringSet<> used;
   llvm::StringMap<std::string> described;
   unsigned leafCount = 0;
+  unsigned usedDefinitions = 0;
 };
 
 } // namespace
