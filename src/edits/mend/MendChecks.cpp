@@ -142,8 +142,12 @@ mendChecks(ArrayRef<Line> test, ArrayRef<FileCheckCallWithInput> outputs,
     if (Error error =
             planCall(checkList, IndexedOutput(checked.input, checked.call),
                      baseline ? &*baseline : nullptr, namer, notes)
-                .moveInto(plans.back().plan))
-      return error;
+                .moveInto(plans.back().plan)) {
+      Diagnostic refusal = toDiagnostics(std::move(error)).front();
+      if (checked.baseline && !baseline && refusal.hint.empty())
+        refusal.hint = "the test fails with the baseline too";
+      return refusal;
+    }
   }
   Expected<LineChanges> changes = combine(plans);
   if (!changes)

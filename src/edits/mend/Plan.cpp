@@ -1,6 +1,7 @@
 #include "Plan.h"
 
 #include "recheck/support/Terminal.h"
+#include "recheck/support/Text.h"
 
 namespace recheck::edits::mending {
 
@@ -19,9 +20,10 @@ Diagnostic leaveToPerson(const TokenizedCheck &check, StringRef reason,
     width = std::max(width, row.first.size());
   std::string message = fmt::format("cannot mend: {}", reason);
   for (const auto &[name, text] : rows)
-    message += fmt::format("\n  {:>{}} {}{}", name, width,
-                           printable(text.take_front(longest)),
-                           text.size() > longest ? "..." : "");
+    message +=
+        fmt::format("\n  {:>{}} {}{}", name, width,
+                    printable(replaceAll(text.take_front(longest), "\t", " ")),
+                    text.size() > longest ? "..." : "");
   return makeError(ErrorCode::CheckFails, check.line, "{}", message);
 }
 

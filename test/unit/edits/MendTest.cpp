@@ -339,3 +339,9 @@ TEST_CASE("mend: a captured number is not tied to an operand by chance") {
   CHECK(StringRef(mend(test, "load v[0:1]\nshift v5, v1, v0, 1\n"))
             .ends_with("shift v{{[0-9]+}}, v[[HI]], v[[LO]], 1\n"));
 }
+
+TEST_CASE("mend: a vendor's name gets a pattern that other builds match too") {
+  CHECK(mend("; CHECK: Type: File\n; CHECK-NEXT: Name: LLVM\n",
+             "Type: File\nName: Acme LLVM version 22.1.8\n") ==
+        "; CHECK: Type: File\n; CHECK-NEXT: Name: {{.*}}LLVM\n");
+}

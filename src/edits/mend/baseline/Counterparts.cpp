@@ -228,9 +228,18 @@ bool endsInGrownWord(const CheckMatch &match,
          isWordChar(output[end - 1]) && isWordChar(output[end]);
 }
 
+/// Whether the pattern opens with text and a wildcard that also match at the
+/// start of `text`, as `call {{.*}}` does in `call = tail call`.
+bool openingAlsoMatches(ArrayRef<PatternToken> atoms, StringRef text) {
+  for (const PatternToken &atom : atoms)
+    if (!atom.isLiteral() || !text.consume_front(atom.text))
+      return atom.spelling == "{{.*}}";
+  return false;
+}
+
 /// Widens the match of an edited check, within `range`, to cover all the new
 /// output that replaces the text it matched in the old output.
-void coverCounterpart(ArrayRef<PatternToken> atoms,
+void coverCounterpart(ArrayRef<PatternToken> atoms, StringRef output,
                       const CounterpartInNewOutput &counterpart,
                       OutputSpan range, CheckMatch &match) {
   std::optional<OutputSpan> first = counterpart.certain;
@@ -240,7 +249,9 @@ void coverCounterpart(ArrayRef<PatternToken> atoms,
   if (counterpart.wordAtEnd && !match.atoms.back())
     last = counterpart.wordAtEnd;
   // A wildcard at an end of the pattern needs no text spelled out beside it.
-  if (first && (atoms.front().isLiteral() || !match.atoms.front()))
+  if (first && (!match.atoms.front() ||
+                (atoms.front().isLiteral() &&
+                 !openingAlsoMatches(atoms, output.substr(first->begin)))))
     match.span.begin = std::clamp(first->begin, range.begin, match.span.begin);
   if (last && (atoms.back().isLiteral() || !match.atoms.back()))
     match.span.end = std::clamp(last->end, match.span.end, range.end);
@@ -288,7 +299,8 @@ matchAtCounterpart(const CheckWithVariableValues &query,
     return std::nullopt;
   std::optional<CheckMatch> match = fit(query, range);
   if (match)
-    coverCounterpart(query.check.atoms, counterpart, range, *match);
+    coverCounterpart(query.check.atoms, output.text(), counterpart, range,
+                     *match);
   return match;
 }
 

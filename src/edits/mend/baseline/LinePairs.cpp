@@ -103,6 +103,15 @@ std::vector<std::string> withDefinitions(OutputLineRange range,
   return longer;
 }
 
+/// Whether two lines differ in nothing but numbers, as `Size: 4` and `Size:
+/// 0x8`.
+bool differOnlyInNumbers(StringRef a, StringRef b) {
+  return std::ranges::equal(
+      wordsAndMarksOf(a), wordsAndMarksOf(b), [](StringRef x, StringRef y) {
+        return x == y || (isDigit(x.front()) && isDigit(y.front()));
+      });
+}
+
 bool hasWordIn(StringRef key) { return llvm::any_of(key, isWordChar); }
 
 /// The indices of the lines that the diff has not paired yet, grouped by the
@@ -162,6 +171,7 @@ OldAndNewLinePairs::OldAndNewLinePairs(OutputLineRange olds,
   pairUniqueLines(withDefinitions(olds, oldKeys),
                   withDefinitions(news, newKeys));
   pairUniqueLines(oldKeys, newKeys);
+  repairShiftedValues();
   pairLinesBelowPairs();
   for (const Gap &gap : findGaps())
     pairEqualLines(gap);
@@ -236,6 +246,27 @@ void OldAndNewLinePairs::pairUniqueLines(ArrayRef<std::string> olds,
   for (const auto &[key, lines] : groupUnpaired(olds, oldPartners))
     if (lines.size() == 1 && newLines[key].size() == 1)
       pair(lines.front(), newLines[key].front());
+}
+
+/// Corrects a pair whose lines are equal only because a number has passed from
+/// one record to another, as when symbol `b` gets the `Value: 0x80` that `a`
+/// had. The right partner is at the line's old place, and has another number.
+/// A definition such as `!5 = !{i64 4}` is no field of a record, and does move.
+void OldAndNewLinePairs::repairShiftedValues() {
+  for (size_t index = 1; index < oldKeys.size(); ++index) {
+    size_t partner = oldPartners[index];
+    size_t oldPlace = oldPartners[index - 1] + 1;
+    if (partner == unpaired || oldPartners[index - 1] == unpaired ||
+        partner == oldPlace || oldPlace == newKeys.size() ||
+        StringRef(oldKeys[index]).contains(" = ") ||
+        differOnlyInNumbers(oldKeys[index], oldKeys[index - 1]) ||
+        !differOnlyInNumbers(oldKeys[index], newKeys[oldPlace]))
+      continue;
+    newPartners[partner] = unpaired;
+    if (newPartners[oldPlace] != unpaired)
+      oldPartners[newPartners[oldPlace]] = unpaired;
+    pair(index, oldPlace);
+  }
 }
 
 /// Pairs an old and a new line if they are equal and the lines right above them

@@ -42,6 +42,7 @@ private:
   void pair(size_t oldIndex, size_t newIndex);
   std::vector<Gap> findGaps() const;
   void pairUniqueLines(ArrayRef<std::string> olds, ArrayRef<std::string> news);
+  void repairShiftedValues();
   void pairLinesBelowPairs();
   void pairEqualLines(const Gap &gap);
   void pairMovedLines();

@@ -232,7 +232,8 @@ std::string PatternWriter::spellGap(const Gap &gap) {
 
 /// Turns `lostUse` into the definition of its variable, if a baseline has shown
 /// that the variable's defining line is gone, and that this check's line is
-/// not.
+/// not. Nothing then ties the operand to a definition, so this warns. A name
+/// that other checks spell out, such as `%buf`, is spelled out here too.
 std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
                                                    OutputSpan operand) {
   const CheckVariable &variable = checkList.variables[lostUse.variable];
@@ -242,6 +243,16 @@ std::optional<std::string> PatternWriter::redefine(const PatternToken &lostUse,
       !definingLine(output, output.text(operand), output.lineOf(operand.begin)))
     return std::nullopt;
   --missingUses;
+  if (StringRef name = output.text(operand);
+      !isNumbered(output, name) &&
+      llvm::any_of(checkList.checks, [&](const TokenizedCheck &check) {
+        return check.directive.pattern.contains(name);
+      }))
+    return spellText(operand);
+  warnings.push_back(makeWarning(testLine,
+                                 "{} now takes any value here, since the line "
+                                 "that defined it is gone",
+                                 lostUse.spelling));
   values[lostUse.variable] =
       output.text(operand).drop_front(variable.sigil ? 1 : 0);
   return capture(variable.name, operand, /*isResult=*/false);

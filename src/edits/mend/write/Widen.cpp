@@ -2,6 +2,7 @@
 
 #include "../read/Operands.h"
 
+#include "recheck/formats/Banners.h"
 #include "recheck/support/Text.h"
 
 namespace recheck::edits::mending {
@@ -94,6 +95,29 @@ void keepBlanksBeforeEnd(const IndexedOutput &output,
     spans[next] = OutputSpan{end, end + 1};
 }
 
+/// If a vendor's name is new, as in `Debian LLVM version`, marks the blank
+/// after it as new too. The wildcard for the vendor must take that blank, since
+/// other builds print neither.
+void dropBlankAfterNewVendor(const IndexedOutput &output,
+                             const CheckWithOutputMatch &step,
+                             std::vector<std::optional<OutputSpan>> &spans) {
+  OutputSpan whole = output.line(step.match->line);
+  StringRef line = output.shown(whole);
+  for (const formats::CompilerVersionText &banner :
+       formats::findBanners(line)) {
+    if (!banner.vendor || banner.vendor->empty())
+      continue;
+    size_t end = whole.begin + (banner.vendor->end() - line.begin());
+    if (llvm::any_of(spans, [&](std::optional<OutputSpan> span) {
+          return span && span->overlaps({end - 2, end - 1});
+        }))
+      continue;
+    for (std::optional<OutputSpan> &span : spans)
+      if (span && span->begin == end - 1 && span->end == end)
+        span.reset();
+  }
+}
+
 } // namespace
 
 void widenEdits(const IndexedOutput &output, const CheckWithOutputMatch &step,
@@ -101,6 +125,7 @@ void widenEdits(const IndexedOutput &output, const CheckWithOutputMatch &step,
   dropIdleWildcards(step.check->atoms, spans);
   dropBrokenOperands(output, step, spans);
   dropChangedDrawing(output, step, spans);
+  dropBlankAfterNewVendor(output, step, spans);
   keepBlanksBeforeEnd(output, step, spans);
 }
 
