@@ -145,6 +145,9 @@ std::optional<edits::Proposal> takeSteps(const TestToProcess &input,
         {input.path, original.bytes, input.named, !input.contents}, env);
   if (!failure.empty()) {
     recordFailure(toError(failure), input, result);
+    if (failure.front().code == ErrorCode::CheckFails)
+      llvm::append_range(result.diagnostics,
+                         edits::warnAboutUnintended(result.compilers, env));
     return std::nullopt;
   }
   llvm::append_range(result.diagnostics, outcome.findings);

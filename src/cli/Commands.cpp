@@ -49,14 +49,20 @@ int dispatch(StringRef program, Arguments arguments) {
   return runUpdate(arguments);
 }
 
+bool isCommand(StringRef word) {
+  return llvm::is_contained(llvm::make_first_range(commands), word);
+}
+
 std::string suggestCommand(StringRef word) {
-  std::vector<StringRef> names = {"adopt", "check", "mend", "update"};
+  std::vector<StringRef> names = {"adopt", "check",  "help",
+                                  "mend",  "update", "version"};
   llvm::append_range(names, llvm::make_first_range(commands));
   StringRef meant = findNearestSpelling(word, names);
   if (meant.empty())
     return "";
-  if (llvm::is_contained(llvm::make_first_range(commands), meant))
-    return fmt::format("did you mean 'recheck {} ...'?", meant);
+  if (isCommand(meant))
+    return fmt::format("did you mean 'recheck {} ...', with the command first?",
+                       meant);
   return meant == "update" ? "to update a test, run 'recheck TEST'"
                            : fmt::format("did you mean '--{}'?", meant);
 }

@@ -35,6 +35,9 @@ int runRenameCommand(Arguments arguments);
 int runAsScript(StringRef name, Arguments arguments);
 int runAsAnyScript(Arguments arguments);
 
+/// Whether `word` names a command, such as `lint`.
+bool isCommand(StringRef word);
+
 /// A hint if `word` looks like a command, as `lint`, `lnit` and `mend` do.
 /// Otherwise empty.
 std::string suggestCommand(StringRef word);

@@ -50,27 +50,38 @@ Error takeCheckOptions(Arguments arguments, testfile::HeaderOptionUses &uses,
   return Error::success();
 }
 
-/// The error for a word that none of `app`'s options or arguments takes.
-Diagnostic rejectUnexpected(const CLI::App &app, StringRef word,
-                            bool takesCheckOptions) {
-  std::vector<std::string> names;
+/// What the user may have meant by `--name`, which `app` lacks; empty if
+/// nothing is likely.
+std::string suggestOption(const CLI::App &app, StringRef name,
+                          bool takesCheckOptions) {
+  if (isCommand(name))
+    return suggestCommand(name);
+  // LLVM's scripts have `--opt-binary` and `--llc-binary`.
+  if (name.ends_with("-binary"))
+    return "--llvm-bin names the folder of your LLVM tools";
+  std::vector<StringRef> names;
   for (const CLI::Option *option : app.get_options())
     llvm::append_range(names, option->get_lnames());
   if (takesCheckOptions)
     for (const testfile::HeaderOptionSpec *option : testfile::offeredOptions())
-      names.emplace_back(option->name.ltrim('-'));
-  if (!word.starts_with("-"))
-    return makeError(ErrorCode::BadOption, commandLine,
-                     "the argument '{}' was not expected", word)
-        .withHint("see '{} --help'", app.get_name());
-  StringRef name = word.split('=').first.ltrim('-');
-  StringRef nearest =
-      findNearestSpelling(name, llvm::to_vector_of<StringRef>(names));
-  return makeError(ErrorCode::BadOption, commandLine, "there is no option '{}'",
-                   word)
-      .withHint("{}", name.size() > 1 && !nearest.empty()
-                          ? fmt::format("did you mean '--{}'?", nearest)
-                          : fmt::format("see '{} --help'", app.get_name()));
+      names.push_back(option->name.ltrim('-'));
+  StringRef nearest = name.size() > 1 ? findNearestSpelling(name, names) : "";
+  return nearest.empty() ? "" : fmt::format("did you mean '--{}'?", nearest);
+}
+
+/// The error for a word that none of `app`'s options or arguments takes.
+Diagnostic rejectUnexpected(const CLI::App &app, StringRef word,
+                            bool takesCheckOptions) {
+  bool isOption = word.starts_with("-");
+  std::string hint = isOption
+                         ? suggestOption(app, word.split('=').first.ltrim('-'),
+                                         takesCheckOptions)
+                         : "";
+  if (hint.empty())
+    hint = fmt::format("see '{} --help'", app.get_name());
+  return makeError(ErrorCode::BadOption, commandLine, "unexpected {} '{}'",
+                   isOption ? "option" : "argument", word)
+      .withHint("{}", hint);
 }
 
 } // namespace

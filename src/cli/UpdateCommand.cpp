@@ -205,7 +205,8 @@ int runUpdate(Arguments arguments, WhenToAskUser asking) {
       "  recheck prune-prefixes  drop unused prefixes\n"
       "  recheck rename-prefix   give a prefix another name\n",
       "recheck");
-  app.set_version_flag("--version", "recheck " RECHECK_VERSION);
+  bool wantsVersion = false;
+  app.add_flag("--version", wantsVersion, "Print the version of recheck");
   bool wantsShortHelp = false;
   if (asking != WhenToAskUser::EachChange) {
     app.set_help_flag("--help", "Show all commands and options");
@@ -240,6 +241,16 @@ int runUpdate(Arguments arguments, WhenToAskUser asking) {
           parseArguments(app, withPrecommitOfHook(arguments),
                          &options.request.checkOptions, HelpLayout::ByTask))
     return *status;
+  if (wantsVersion && !command.query.paths.empty())
+    return reportFailure(
+        makeError(ErrorCode::BadOption, commandLine,
+                  "--version prints recheck's version, and takes no tests")
+            .withHint(
+                "the --version of LLVM's scripts is --format-version here"));
+  if (wantsVersion) {
+    llvm::outs() << "recheck " RECHECK_VERSION "\n";
+    return 0;
+  }
   if (wantsShortHelp) {
     llvm::outs() << shortHelp;
     return 0;

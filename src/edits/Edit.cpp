@@ -46,10 +46,10 @@ Diagnostics warnAboutUnintended(ArrayRef<std::string> compilers,
     if (env.settings.toolchain->isLikelyUnintended(path) &&
         env.settings.toolchain->isLlvmTool(path)) {
       warnings.push_back(
-          makeWarning(wholeFile, "the new checks come from this compiler, "
-                                 "which was found only on PATH")
-              .withHint("name the folder of the one that you mean with "
-                        "--llvm-bin, or with llvm-bin in .recheck.yaml"));
+          makeWarning(wholeFile, "this compiler was found only on PATH, and "
+                                 "may not be the one that you mean")
+              .withHint("name the folder that has yours with --llvm-bin, or "
+                        "with llvm-bin in .recheck.yaml"));
       warnings.back().file = path;
     }
   return warnings;

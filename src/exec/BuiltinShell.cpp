@@ -369,9 +369,10 @@ Diagnostic BuiltinShell::describeFailure(const lit::Command &failed,
       options.isOnDisk ? lineNamedIn(said, readsTest ? "<stdin>" : source) : 0;
   std::string origin;
   if (!failed.role.empty() && toolchain.isFromUsersPath(failed.words.front()))
-    origin = fmt::format("\n  '{}' was found on PATH; to run your own build, "
-                         "name its bin folder with --llvm-bin",
-                         failed.name());
+    origin =
+        fmt::format("\n  '{}' was found only on PATH; name the folder that has "
+                    "yours with --llvm-bin, or in .recheck.yaml",
+                    failed.name());
   return makeError(status.signal != 0 ? ErrorCode::ToolCrashed
                                       : ErrorCode::ToolFailed,
                    named, "'{}' {}{}{}{}{}", failed.name(), status.describe(),
