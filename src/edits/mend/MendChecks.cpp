@@ -76,6 +76,32 @@ Error readBaseline(const FileCheckCallWithInput &checked, StringRef checks,
   return Error::success();
 }
 
+/// Finds the edits that make the checks of one FileCheck call pass. `text` is
+/// the whole test.
+Expected<PlannedChecks> planFailingCall(const TokenizedCheckList &checkList,
+                                        const FileCheckCallWithInput &checked,
+                                        StringRef text,
+                                        filecheck::Matcher &matcher,
+                                        CaptureNamer &namer,
+                                        Diagnostics &notes) {
+  if (checked.input.trim().empty())
+    return makeError(
+        ErrorCode::CheckFails, checkList.checks.front().line,
+        "cannot mend: the RUN line that reads this check prints nothing");
+  std::optional<IndexedOutput> baseline;
+  if (Error error = readBaseline(checked, text, matcher, baseline, notes))
+    return error;
+  Expected<PlannedChecks> plan =
+      planCall(checkList, IndexedOutput(checked.input, checked.call),
+               baseline ? &*baseline : nullptr, namer, notes);
+  if (plan)
+    return plan;
+  Diagnostic refusal = toDiagnostics(plan.takeError()).front();
+  if (checked.baseline && !baseline && refusal.hint.empty())
+    refusal.hint = "the test fails with the baseline too";
+  return refusal;
+}
+
 Expected<MendedChecks> finish(ArrayRef<StringRef> old,
                               std::vector<FormattedCheckLine> laidOut) {
   MendedChecks mended;
@@ -132,22 +158,10 @@ mendChecks(ArrayRef<Line> test, ArrayRef<FileCheckCallWithInput> outputs,
     if (failure->isMalformed || checkList.checks.empty())
       return makeError(ErrorCode::CheckFails, failure->line, "cannot mend: {}",
                        failure->message);
-    if (checked.input.trim().empty())
-      return makeError(
-          ErrorCode::CheckFails, checkList.checks.front().line,
-          "cannot mend: the RUN line that reads this check prints nothing");
-    std::optional<IndexedOutput> baseline;
-    if (Error error = readBaseline(checked, text, matcher, baseline, notes))
-      return error;
     if (Error error =
-            planCall(checkList, IndexedOutput(checked.input, checked.call),
-                     baseline ? &*baseline : nullptr, namer, notes)
-                .moveInto(plans.back().plan)) {
-      Diagnostic refusal = toDiagnostics(std::move(error)).front();
-      if (checked.baseline && !baseline && refusal.hint.empty())
-        refusal.hint = "the test fails with the baseline too";
-      return refusal;
-    }
+            planFailingCall(checkList, checked, text, matcher, namer, notes)
+                .moveInto(plans.back().plan))
+      return error;
   }
   Expected<LineChanges> changes = combine(plans);
   if (!changes)
