@@ -1,6 +1,7 @@
 // Says how it was started, and what it can see. Some macros make it unfit to be
 // forked.
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -33,6 +34,21 @@ __attribute__((constructor)) static void load(void) {
 #endif
 }
 
+// Says whether the heap had room in advance, and whether more memory than that
+// comes without what an earlier run has written.
+static void fillHeap(void) {
+  void *end = sbrk(0);
+  int marked = 0;
+  for (int megabytes = 1; megabytes <= 100; ++megabytes) {
+    char *block = malloc(1 << 20);
+    marked += block[1 << 19] == 'x';
+    block[1 << 19] = 'x';
+    if (megabytes == 32)
+      puts(sbrk(0) == end && mallinfo2().hblks == 0 ? "reserved" : "grown");
+  }
+  printf("%d marked\n", marked);
+}
+
 int main(int count, char **words) {
   if (strcmp(words[1], "crash") == 0)
     abort();
@@ -42,6 +58,8 @@ int main(int count, char **words) {
     fclose(file);
     pause();
   }
+  if (strcmp(words[1], "heap") == 0)
+    fillHeap();
   char folder[4096];
   char input[64] = "";
   fgets(input, sizeof input, stdin);

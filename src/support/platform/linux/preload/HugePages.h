@@ -1,13 +1,19 @@
-// Speeds up the forks of a preloaded compiler by moving its code to huge pages.
+// Spares the forks of a preloaded compiler most of their page faults, by giving
+// its code and its heap huge pages.
+//
 // A fork does not inherit the page table entries of mapped files, and faulting
 // them in again takes a fifth of a small test's time. Anonymous huge pages are
-// inherited, with a few dozen entries in all.
+// inherited, with a few dozen entries in all. On the heap, a fork takes one
+// fault for each 2 MiB that it allocates, and not 512.
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <link.h>
+#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace recheck::preload {
 
@@ -65,6 +71,26 @@ inline void moveCodeToHugePages() {
         return 0;
       },
       &budget);
+}
+
+/// Extends `malloc`'s heap in advance, and asks for huge pages there. Only
+/// addresses are reserved: a page takes memory once a fork touches it.
+inline void reserveHeapInHugePages() {
+  constexpr int reserve = 64 << 20;
+  constexpr int usualPadding = 128 << 10;
+  // Take large blocks from the heap too, and do not shrink it again.
+  mallopt(M_MMAP_THRESHOLD, reserve / 2);
+  mallopt(M_TRIM_THRESHOLD, reserve * 2);
+
+  // `malloc` adds this padding when a block does not fit. The `volatile` keeps
+  // the compiler from removing the allocation.
+  auto *oldEnd = static_cast<char *>(sbrk(0));
+  mallopt(M_TOP_PAD, reserve);
+  void *volatile block = std::malloc(hugePage);
+  std::free(block);
+  mallopt(M_TOP_PAD, usualPadding);
+  // The end has not moved if the program brings its own `malloc`.
+  madvise(oldEnd, static_cast<char *>(sbrk(0)) - oldEnd, MADV_HUGEPAGE);
 }
 
 } // namespace recheck::preload

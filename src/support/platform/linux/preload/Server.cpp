@@ -136,6 +136,7 @@ int serve(int, char **, char **) {
   // real `main` has the whole stack to itself.
   void *memory = mmap(nullptr, longestRequest, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  reserveHeapInHugePages();
   SiblingProcessForker forker;
   WarmToolStartupStatus greeting = memory == MAP_FAILED
                                        ? WarmToolStartupStatus::CannotFork
