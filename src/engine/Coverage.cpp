@@ -116,6 +116,7 @@ public:
           quoted(vanished, vanished.size())));
     if (llvm::none_of(diagnostics, std::mem_fn(&Diagnostic::isError)))
       reportHollowRuns();
+    reportEmptyBodies();
     return std::move(diagnostics);
   }
 
@@ -310,6 +311,24 @@ private:
                           "or --include-generated-funcs finds them one"
                         : "give the RUN line a prefix of its own"));
     }
+  }
+
+  /// Warns if the filters leave no line of any function, as a mistyped
+  /// `--filter` does.
+  void reportEmptyBodies() {
+    if (isAsScript() || generation.observed->setup.options.filters.empty())
+      return;
+    size_t functions = 0;
+    for (const GeneratedRunLine &run : runs)
+      for (const merge::OutputUnit &unit : run.units) {
+        if (!StringRef(unit.body).trim().empty())
+          return;
+        ++functions;
+      }
+    if (functions > 0)
+      diagnostics.push_back(makeWarning(
+          runs.front().line, "the filters leave no line of any function, so "
+                             "only labels are checked"));
   }
 
   void reportEmpty(const GeneratedRunLine &run) {

@@ -112,6 +112,13 @@ bool looksLikeCode(StringRef text) {
          !text.starts_with("- ");
 }
 
+/// Whether `text` is one or two words in lower case, as `ret` and `bl lock`
+/// are.
+bool looksLikeShortInstruction(StringRef text) {
+  auto [opcode, operand] = llvm::getToken(text);
+  return consistsOf(opcode, isLower) && llvm::all_of(operand.ltrim(), isLower);
+}
+
 bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
   bool isEmptyCheck = comment.suffix == "-EMPTY";
   if (pattern.empty() || comment.hasPatternSyntax())
@@ -127,7 +134,8 @@ bool wasMeantAsCheck(const DirectiveLikeComment &comment, StringRef pattern) {
     return false;
   return looksLikeCode(pattern) ||
          (comment.prefix.contains("CHECK") && !pattern.starts_with("-") &&
-          pattern.find_first_of(",.(_:0123456789") != StringRef::npos);
+          (pattern.find_first_of(",.(_:0123456789") != StringRef::npos ||
+           looksLikeShortInstruction(pattern)));
 }
 
 std::optional<LintFinding>

@@ -108,6 +108,14 @@ bool losesSubject(const CheckWithOutputMatch &step,
   return value && (!span || output.text(*span) != *value);
 }
 
+/// Whether a check is dropped although one of two equal lines is left, as when
+/// a loop is no longer unrolled. The diff may have given that line to the copy
+/// without a check. In a `-NEXT` chain, the check's place settles the question.
+bool dropsCheckOfTwin(const CheckWithOutputMatch &step) {
+  return step.isGone() && !isChained(step.check->kind()) && step.counterpart &&
+         step.counterpart->hasSurvivingTwin;
+}
+
 Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
                                     const ChecksBetweenLabels &section) {
   std::optional<CheckAlignment> alignment =
@@ -117,12 +125,12 @@ Expected<CheckAlignment> alignBlock(const OutputBetweenLabels &block,
     for (CheckWithOutputMatch &step : old.steps)
       step.moved = section.label.moved;
     alignment = alignByBaseline(block, old);
-    // Discard the placement by the diff of old and new output if it puts a
-    // check such as `[[PROF]] = !{...}` on the line of another value. The
-    // variable identifies the line more surely than the diff does.
+    // Discard the placement by the diff of old and new output if the diff may
+    // have paired the wrong lines. The checks' own text is then surer.
     CapturedValues values(block, alignment->steps);
     if (llvm::any_of(alignment->steps, [&](const CheckWithOutputMatch &step) {
-          return losesSubject(step, values, block.output);
+          return losesSubject(step, values, block.output) ||
+                 dropsCheckOfTwin(step);
         }))
       alignment.reset();
   }

@@ -345,3 +345,9 @@ TEST_CASE("mend: a vendor's name gets a pattern that other builds match too") {
              "Type: File\nName: Acme LLVM version 22.1.8\n") ==
         "; CHECK: Type: File\n; CHECK-NEXT: Name: {{.*}}LLVM\n");
 }
+
+TEST_CASE("mend: a number that moves into a wildcard stays spelled out") {
+  CHECK(mend("; CHECK: call @gather(ptr {{.*}}, i32 2, i1 %m)\n",
+             "call @gather(ptr align 2 %p, i1 %m)\n") ==
+        "; CHECK: call @gather(ptr align 2 {{.*}}, i1 %m)\n");
+}

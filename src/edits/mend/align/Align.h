@@ -29,6 +29,8 @@ struct CounterpartInNewOutput {
   std::optional<OutputSpan> wordAtEnd;
   /// The old line is gone, and new lines stand in its place.
   bool isReplaced = false;
+  /// The old line is gone, but an equal one that had no check is not.
+  bool hasSurvivingTwin = false;
   /// `line` has only a part of the old text, and new lines beside it have more.
   bool isScattered = false;
   /// If the old line ended a paragraph of the output: how many new lines now

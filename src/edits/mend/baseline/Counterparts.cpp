@@ -138,7 +138,9 @@ findCounterparts(const OutputBetweenLabels &block,
       continue;
     std::optional<size_t> line = pairs.counterpartOf(was->line);
     if (!line) {
-      step.counterpart = {.isReplaced = pairs.isReplaced(was->line)};
+      step.counterpart = {.isReplaced = pairs.isReplaced(was->line),
+                          .hasSurvivingTwin =
+                              pairs.hasSurvivingTwin(was->line)};
       continue;
     }
     pointAt(*line, block.output, *was, old.output, step);

@@ -103,6 +103,19 @@ std::vector<std::string> withDefinitions(OutputLineRange range,
   return longer;
 }
 
+/// The operands of each line that has the form of a machine instruction, such
+/// as the `g` of `bl g`. Other lines give an empty string.
+std::vector<std::string> withoutOpcodes(ArrayRef<std::string> keys) {
+  std::vector<std::string> operands;
+  for (StringRef key : keys) {
+    auto [opcode, rest] = key.split(' ');
+    operands.emplace_back(
+        consistsOf(opcode, llvm::isAlnum) && !rest.starts_with("=") ? rest
+                                                                    : "");
+  }
+  return operands;
+}
+
 /// Whether two lines differ in nothing but numbers, as `Size: 4` and `Size:
 /// 0x8`.
 bool differOnlyInNumbers(StringRef a, StringRef b) {
@@ -179,6 +192,9 @@ OldAndNewLinePairs::OldAndNewLinePairs(OutputLineRange olds,
   for (const Gap &gap : findGaps())
     pairSimilarLines(gap.olds, gap.news, tuning::leastShareOfChangedLine);
   pairMovedSimilarLines();
+  // An instruction may both move and get another opcode, as a call does that
+  // becomes a tail call.
+  pairUniqueLines(withoutOpcodes(oldKeys), withoutOpcodes(newKeys));
   for (const Gap &gap : findGaps())
     pairSimilarLines(gap.olds, gap.news, tuning::leastShareOfRewrittenLine);
   for (const Gap &gap : findGaps()) {
@@ -200,6 +216,14 @@ std::optional<size_t> OldAndNewLinePairs::counterpartOf(size_t oldLine) const {
 
 bool OldAndNewLinePairs::isReplaced(size_t oldLine) const {
   return replaced[oldLine - firstOld];
+}
+
+bool OldAndNewLinePairs::hasSurvivingTwin(size_t oldLine) const {
+  for (auto [index, key] : llvm::enumerate(oldKeys))
+    if (!checked[index] && oldPartners[index] != unpaired &&
+        key == oldKeys[oldLine - firstOld])
+      return true;
+  return false;
 }
 
 bool OldAndNewLinePairs::isNew(size_t newLine) const {

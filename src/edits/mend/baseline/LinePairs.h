@@ -28,6 +28,10 @@ public:
   /// For a line that is gone: whether lines that are new stand in its place.
   bool isReplaced(size_t oldLine) const;
 
+  /// For a line that is gone: whether the old output had an equal line without
+  /// a check, and that one is still there. Either may be the one that went.
+  bool hasSurvivingTwin(size_t oldLine) const;
+
   /// Whether a line of the new output is the counterpart of no old one.
   bool isNew(size_t newLine) const;
 

@@ -221,6 +221,26 @@ void reclaimMovedWords(const CheckWithVariableValues &query,
         }
 }
 
+void reclaimMovedNumbers(const CheckWithVariableValues &query,
+                         CheckMatch &match) {
+  llvm::SmallVector<StringRef> lost;
+  for (auto [atom, span] : llvm::zip_equal(query.check.atoms, match.atoms))
+    if (!span && atom.type == Type::Word && consistsOf(atom.text, isDigit))
+      lost.push_back(atom.text);
+  for (auto [atom, span] : llvm::zip_equal(query.check.atoms, match.atoms)) {
+    if (!span || atom.spelling != "{{.*}}" || &atom == query.check.atoms.data())
+      continue;
+    // Spell out only words such as `nonnull align`, and never an operand.
+    StringRef rest = query.output.text(*span);
+    StringRef words =
+        consumeWhile(rest, [](char c) { return llvm::isAlpha(c) || c == ' '; });
+    StringRef number = consumeWhile(rest, isDigit);
+    if (words.ends_with(" ") && llvm::is_contained(lost, number) &&
+        rest.consume_front(" "))
+      span->begin = span->end - rest.size();
+  }
+}
+
 void reclaimFields(const CheckWithVariableValues &query, CheckMatch &match) {
   ArrayRef<PatternToken> atoms = query.check.atoms;
   std::vector<std::optional<OutputSpan>> &spans = match.atoms;

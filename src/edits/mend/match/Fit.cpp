@@ -365,6 +365,7 @@ std::optional<CheckMatch> fit(const CheckWithVariableValues &query,
         countLost(other) < countLost(match))
       match = std::move(other);
   reclaimMovedWords(query, match);
+  reclaimMovedNumbers(query, match);
   reclaimFields(query, match);
   settleEnds(query, range, match);
   addBindings(query, match);

@@ -53,6 +53,12 @@ std::optional<OutputSpan> findPassedOver(const CheckWithVariableValues &query,
 /// as when `{{.*}}size, rank` meets a line that has the rank first.
 void reclaimMovedWords(const CheckWithVariableValues &query, CheckMatch &match);
 
+/// Takes back from the start of a wildcard a number that the check spelled out
+/// elsewhere. If `ptr {{.*}}, i32 2` meets `ptr align 2 %p`, the check must
+/// become `ptr align 2 {{.*}}`, and not just `ptr {{.*}}`.
+void reclaimMovedNumbers(const CheckWithVariableValues &query,
+                         CheckMatch &match);
+
 /// If a check's word has changed and a neighbouring wildcard now matches the
 /// new word, spells the new word out: `{{.*}} foo` must become `{{.*}} bar`,
 /// and not just `{{.*}}`.

@@ -26,6 +26,20 @@ void CapturesOfOutputOperands::define(StringRef name, OutputSpan value,
                               output.lineOf(value.begin), block});
 }
 
+void CapturesOfOutputOperands::noteUse(StringRef name, OutputSpan value) {
+  size_t line = output.lineOf(value.begin);
+  StringRef operand = operandOfName.lookup(name);
+  if (operand.empty() ||
+      output.text(output.trimmedLine(line)).split(" = ").first != operand)
+    return;
+  std::vector<CapturingVariable> &all = holders[operand];
+  auto holder =
+      llvm::find_if(llvm::reverse(all), [&](const CapturingVariable &other) {
+        return other.name == name;
+      });
+  all.push_back({name, holder->use, line, block});
+}
+
 std::optional<std::string>
 CapturesOfOutputOperands::useOf(StringRef operand, size_t line,
                                 ArrayRef<StringRef> preferred) const {

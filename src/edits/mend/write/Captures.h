@@ -18,6 +18,11 @@ public:
   /// Records that the variable `name` holds the text of `value` from here on.
   void define(StringRef name, OutputSpan value, bool numeric);
 
+  /// Records that a check uses the variable `name` for the text of `value`. So
+  /// the variable stands for what that line writes, even if it was captured
+  /// further up, as the incoming value of a `phi` is.
+  void noteUse(StringRef name, OutputSpan value);
+
   /// How a check on `line` can write `operand`: `%[[X]]` for `%5`. Of several
   /// variables that hold it, one of `preferred` is taken, or else the latest.
   std::optional<std::string> useOf(StringRef operand, size_t line,

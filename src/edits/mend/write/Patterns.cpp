@@ -162,9 +162,11 @@ std::string PatternWriter::spellAtom(const PatternToken &atom, OutputSpan span,
   if (atom.type != Type::Capture)
     return atom.spelling.str();
   const CheckVariable &variable = checkList.variables[atom.variable];
-  if (values[atom.variable] || variable.definition.empty())
+  if (values[atom.variable] || variable.definition.empty()) {
+    captures.noteUse(variable.name, span);
     return atom.defines ? useOfName(variable.name, variable.format.has_value())
                         : atom.spelling.str();
+  }
   values[atom.variable] = output.text(span);
   captures.define(variable.name, span, variable.format.has_value());
   if (atom.defines || variable.format ||
