@@ -14,6 +14,7 @@
 #include "recheck/support/Text.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace recheck::edits::mending {
 namespace {
@@ -194,7 +195,8 @@ OldAndNewLinePairs::OldAndNewLinePairs(OutputLineRange olds,
   pairMovedSimilarLines();
   // An instruction may both move and get another opcode, as a call does that
   // becomes a tail call.
-  pairUniqueLines(withoutOpcodes(oldKeys), withoutOpcodes(newKeys));
+  pairUniqueLines(withoutOpcodes(oldKeys), withoutOpcodes(newKeys),
+                  farthestMove);
   for (const Gap &gap : findGaps())
     pairSimilarLines(gap.olds, gap.news, tuning::leastShareOfRewrittenLine);
   for (const Gap &gap : findGaps()) {
@@ -265,10 +267,15 @@ std::vector<OldAndNewLinePairs::Gap> OldAndNewLinePairs::findGaps() const {
 }
 
 void OldAndNewLinePairs::pairUniqueLines(ArrayRef<std::string> olds,
-                                         ArrayRef<std::string> news) {
+                                         ArrayRef<std::string> news,
+                                         std::optional<size_t> farthest) {
   auto newLines = groupUnpaired(news, newPartners);
   for (const auto &[key, lines] : groupUnpaired(olds, oldPartners))
-    if (lines.size() == 1 && newLines[key].size() == 1)
+    if (lines.size() == 1 && newLines[key].size() == 1 &&
+        (!farthest ||
+         llvm::AbsoluteDifference(newLines[key].front(),
+                                  expectedPlace(oldPartners, lines.front())) <=
+             *farthest))
       pair(lines.front(), newLines[key].front());
 }
 
@@ -323,7 +330,7 @@ void OldAndNewLinePairs::pairMovedLines() {
       continue;
     size_t place = expectedPlace(oldPartners, index);
     auto distanceOf = [&](size_t other) {
-      return std::max(other, place) - std::min(other, place);
+      return llvm::AbsoluteDifference(other, place);
     };
     auto nearest = std::ranges::min_element(same->second, {}, distanceOf);
     if (distanceOf(*nearest) > farthestMove)

@@ -45,7 +45,8 @@ private:
 
   void pair(size_t oldIndex, size_t newIndex);
   std::vector<Gap> findGaps() const;
-  void pairUniqueLines(ArrayRef<std::string> olds, ArrayRef<std::string> news);
+  void pairUniqueLines(ArrayRef<std::string> olds, ArrayRef<std::string> news,
+                       std::optional<size_t> farthest = std::nullopt);
   void repairShiftedValues();
   void pairLinesBelowPairs();
   void pairEqualLines(const Gap &gap);

@@ -37,6 +37,7 @@ void CapturesOfOutputOperands::noteUse(StringRef name, OutputSpan value) {
       llvm::find_if(llvm::reverse(all), [&](const CapturingVariable &other) {
         return other.name == name;
       });
+  assert(holder != all.rend() && "define() records a name in both maps");
   all.push_back({name, holder->use, line, block});
 }
 
