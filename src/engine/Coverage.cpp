@@ -83,10 +83,12 @@ class CoverageComparison {
 public:
   CoverageComparison(const Document &before, const Document &after,
                      const OriginOfGeneratedChecks &generation,
+                     const CheckGenerationSetup &setup,
                      const Contract &contract,
                      std::vector<GeneratedRunLine> runs)
-      : generation(generation), contract(contract), runs(std::move(runs)),
-        before(before, this->runs), after(after, this->runs) {}
+      : generation(generation), setup(setup), contract(contract),
+        runs(std::move(runs)), before(before, this->runs),
+        after(after, this->runs) {}
 
   Diagnostics run() {
     for (const GeneratedRunLine &run : runs) {
@@ -97,8 +99,7 @@ public:
     }
     for (const auto &[conflict, names] : conflicts)
       reportConflict(conflict, names);
-    if (isAsScript() &&
-        generation.observed->setup.quirks.conflictWarningsByFunction)
+    if (isAsScript() && setup.quirks.conflictWarningsByFunction)
       reportConflictsByFunction();
     else if (isAsScript())
       reportUselessPrefixes();
@@ -316,7 +317,7 @@ private:
   /// Warns if the filters leave no line of any function, as a mistyped
   /// `--filter` does.
   void reportEmptyBodies() {
-    if (isAsScript() || generation.observed->setup.options.filters.empty())
+    if (isAsScript() || setup.options.filters.empty())
       return;
     size_t functions = 0;
     for (const GeneratedRunLine &run : runs)
@@ -359,6 +360,7 @@ private:
   }
 
   const OriginOfGeneratedChecks &generation;
+  const CheckGenerationSetup &setup;
   const Contract &contract;
   std::vector<GeneratedRunLine> runs;
   LabelledFunctions before;
@@ -377,16 +379,17 @@ private:
 
 Diagnostics compareCoverage(const Document &before, const Document &after,
                             const OriginOfGeneratedChecks &generation,
+                            const CheckGenerationSetup &setup,
                             const Contract &contract) {
   std::map<std::string, std::vector<GeneratedRunLine>> byPart;
   for (const GeneratedRunLine &run : generation.runs)
     byPart[run.part].push_back(run);
   Diagnostics diagnostics;
   for (auto &[part, runs] : byPart)
-    llvm::append_range(
-        diagnostics,
-        CoverageComparison(before, after, generation, contract, std::move(runs))
-            .run());
+    llvm::append_range(diagnostics,
+                       CoverageComparison(before, after, generation, setup,
+                                          contract, std::move(runs))
+                           .run());
   return diagnostics;
 }
 

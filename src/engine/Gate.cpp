@@ -48,8 +48,9 @@ Expected<VerifiedTestText> gate(const TestBeforeEdit &original,
          "the proposal starts from the file");
   Diagnostics findings;
   if (proposal.generation())
-    findings = compareCoverage(proposal.before(), proposal.after(),
-                               *proposal.generation(), contract);
+    findings = compareCoverage(
+        proposal.before(), proposal.after(), *proposal.generation(),
+        proposal.generation()->observed->setup, contract);
   TestVersion old{original.path, original.bytes, /*named=*/true,
                   original.storage == TestBeforeEdit::Storage::Disk};
   TestVersion final = old;

@@ -15,6 +15,7 @@ namespace recheck::engine {
 /// warnings for those that had none before either.
 Diagnostics compareCoverage(const Document &before, const Document &after,
                             const OriginOfGeneratedChecks &generation,
+                            const CheckGenerationSetup &setup,
                             const Contract &contract);
 
 /// Gives warnings that quote each check that the proposal removes and does not

@@ -301,7 +301,7 @@ bool leavesGaps(const TestWithOutputs &observed,
   OriginOfGeneratedChecks generation{nullptr, observed.setup.mode,
                                      drafter.runs(), drafter.placedUnits()};
   return llvm::any_of(compareCoverage(observed.document, draft, generation,
-                                      {.allowsOldGaps = true}),
+                                      observed.setup, {.allowsOldGaps = true}),
                       std::mem_fn(&Diagnostic::isError));
 }
 
